@@ -1,0 +1,96 @@
+//! `poolbook explore`.
+//!
+//! Chapter: book/src/reference.md
+
+use std::cell::Cell;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use poolbook::scenario::Standing;
+use poolbook::sim::{Exploration, Explorer};
+
+use crate::{Failure, input, json};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scenario, or - for standard input
+    file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Switch threads at every sync operation, not just at events (much slower)
+    #[arg(long)]
+    every_operation: bool,
+    /// Give up after this many states
+    #[arg(long, value_name = "NUMBER", default_value_t = 2_000_000)]
+    max_states: usize,
+    /// Give up after this many seconds
+    #[arg(long, value_name = "NUMBER", default_value_t = 60)]
+    max_seconds: u64,
+}
+
+pub fn explore(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let scenario = input::read(&arguments.file)?;
+    let mut explorer = Explorer::new()
+        .max_states(arguments.max_states)
+        .time_limit(Duration::from_secs(arguments.max_seconds))
+        .on_progress(progress_report());
+    if arguments.every_operation {
+        explorer = explorer.every_operation();
+    }
+    let found =
+        scenario.explore(&explorer).map_err(|error| input::mistake(&arguments.file, &error))?;
+    if arguments.json {
+        writeln!(out, "{}", json::exploration(&found))?;
+    } else if scenario.has_race() {
+        describe(&found, out)?;
+    } else {
+        writeln!(out, "There is no `race` line, so there is only one schedule.")?;
+        describe(&found, out)?;
+    }
+    if found.violations.is_empty() { Ok(()) } else { Err(Failure::Violation) }
+}
+
+fn progress_report() -> impl Fn(usize) {
+    const EVERY: Duration = Duration::from_secs(2);
+    let (started, next) = (Instant::now(), Cell::new(EVERY));
+    move |states| {
+        if started.elapsed() >= next.get() {
+            next.set(started.elapsed() + EVERY);
+            let _ = writeln!(
+                io::stderr(),
+                "searching: {states} states after {} s",
+                started.elapsed().as_secs()
+            );
+        }
+    }
+}
+
+fn describe(found: &Exploration<Standing>, out: &mut impl Write) -> io::Result<()> {
+    for (number, outcome) in (1..).zip(&found.outcomes) {
+        writeln!(out, "{number}. {}", outcome.value)?;
+        if !outcome.schedule.is_empty() {
+            writeln!(out, "   --schedule \"{}\"", outcome.schedule)?;
+        }
+    }
+    for violation in &found.violations {
+        writeln!(out, "\n{violation:#}")?;
+    }
+    let counted =
+        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let (outcomes, states) =
+        (counted(found.outcomes.len(), "outcome"), counted(found.states, "state"));
+    writeln!(
+        out,
+        "\n{outcomes} and {} in {states}.",
+        counted(found.violations.len(), "violation")
+    )?;
+    if !found.complete {
+        writeln!(
+            out,
+            "The search was cut short, so there may be more: raise --max-seconds or --max-states."
+        )?;
+    }
+    Ok(())
+}

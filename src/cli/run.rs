@@ -1,0 +1,78 @@
+//! `poolbook run`.
+//!
+//! Chapter: book/src/reference.md
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use poolbook::scenario::{Error, Playback};
+
+use crate::{Failure, input, json};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The scenario, or - for standard input
+    file: PathBuf,
+    /// Print one JSON object for each command, in place of the trace
+    #[arg(long, group = "format")]
+    json: bool,
+    /// Print the trace with one lane for each thread
+    #[arg(long, group = "format")]
+    timeline: bool,
+    /// Show every event, not just the main ones
+    #[arg(long, conflicts_with = "json")]
+    all: bool,
+    /// Make the races follow this schedule, as printed by `explore`
+    #[arg(long, value_name = "TEXT")]
+    schedule: Option<String>,
+    /// Pause threads at random, in a way that this number decides
+    #[arg(long, value_name = "NUMBER", conflicts_with = "schedule")]
+    seed: Option<u64>,
+}
+
+pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let scenario = input::read(&arguments.file)?;
+    let played = match arguments.seed {
+        Some(seed) => scenario.play_random(seed),
+        None => scenario.replay(arguments.schedule.as_deref().unwrap_or_default()),
+    };
+    let stopped = match played {
+        Ok(playback) => return show(arguments, &playback, out),
+        Err(stopped) => stopped,
+    };
+    match &stopped.error {
+        Error::Violation(violation) if arguments.json => {
+            show(arguments, &stopped.so_far, out)?;
+            writeln!(std::io::stderr(), "{violation}")?;
+            Err(Failure::Violation)
+        }
+        Error::Violation(violation) => {
+            writeln!(out, "{violation:#}")?;
+            Err(Failure::Violation)
+        }
+        mistake => {
+            // The mistake is the news, even if nobody is reading what led up to it.
+            if !stopped.so_far.steps.is_empty() {
+                let _ = show(arguments, &stopped.so_far, out);
+            }
+            Err(input::mistake(&arguments.file, mistake))
+        }
+    }
+}
+
+fn show(arguments: &Arguments, playback: &Playback, out: &mut impl Write) -> Result<(), Failure> {
+    if arguments.json {
+        return Ok(playback
+            .steps
+            .iter()
+            .try_for_each(|step| writeln!(out, "{}", json::step(step)))?);
+    }
+    let everything = arguments.all.then(|| playback.trace.everything());
+    let trace = everything.as_ref().unwrap_or(&playback.trace);
+    if arguments.timeline {
+        writeln!(out, "{:#}", trace.timeline())?;
+    } else {
+        writeln!(out, "{trace:#}")?;
+    }
+    Ok(())
+}

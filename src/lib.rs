@@ -1,0 +1,69 @@
+//! Java's `ThreadPoolExecutor`, rebuilt in safe Rust to be read, and fit to be used.
+//!
+//! ```
+//! use poolbook::{Policy, Queue, ThreadPool};
+//!
+//! let pool = ThreadPool::builder()
+//!     .core_size(2)
+//!     .max_size(4)
+//!     .queue(Queue::bounded(100))
+//!     .policy(Policy::CallerRuns)
+//!     .build()?;
+//!
+//! pool.execute(|| println!("fire and forget"))?;
+//! let answer = pool.submit(|| 6 * 7)?;
+//! assert_eq!(answer.get()?, 42);
+//!
+//! pool.close()?; // finishes what was accepted, and waits for the threads
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | make a pool | [`ThreadPool`], [`Builder`], [`Queue`], [`Policy`] |
+//! | run tasks, resize, shut down | [`Pool`], [`Task`], [`TaskFuture`] |
+//! | write a task that can be stopped | [`interrupt`] |
+//! | watch a real pool | [`Pool::subscribe`], [`trace`] |
+//! | test under a deterministic scheduler and a virtual clock | `sim` (feature `sim`) |
+//! | play and explore scenario files | `scenario` (feature `sim`) |
+//!
+//! The default feature `cli` builds the `poolbook` command, and turns on `sim`. With default
+//! features off, the pool depends on `parking_lot` and `crossbeam-channel` alone.
+//!
+//! The book *Inside the Thread Pool* explains the source, and each module names its chapter.
+//! Imports run one way: `cli`, `scenario`, `sim`, `pool`, then `sync` and the event types.
+//!
+//! Chapter: book/src/journey.md
+
+mod pool;
+#[cfg(feature = "sim")]
+pub mod scenario;
+#[cfg(feature = "sim")]
+pub mod sim;
+mod sync;
+pub mod trace;
+
+pub use pool::await_termination::WaitError;
+pub use pool::builder::{Builder, NotChosen};
+pub use pool::ctl::RunState;
+pub use pool::factory::ThreadSettings;
+pub use pool::future::{Cancel, FutureState, TaskError, TaskFuture};
+pub use pool::limits::ConfigError;
+pub use pool::panic::Panic;
+pub use pool::reject::{CustomPolicy, Policy, Reason, Rejected};
+pub use pool::stats::Stats;
+pub use pool::storage::{Queue, TaskQueue};
+pub use pool::task::Task;
+pub use pool::{Pool, ThreadPool};
+pub use trace::event::TaskId;
+
+/// Cooperative interrupts: how a task learns that it has been asked to stop.
+///
+/// [`Pool::shutdown_now`] and [`TaskFuture::cancel`] set a flag on the task's thread, and nothing
+/// more. The task sees it by asking, or by being in one of this crate's waits. A blocking call
+/// into the standard library, such as a socket read, does not notice.
+pub mod interrupt {
+    pub use crate::pool::interrupt::{
+        Interrupted, Interrupter, clear, current, is_interrupted, sleep,
+    };
+}

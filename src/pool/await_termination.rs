@@ -1,0 +1,171 @@
+//! Waiting for the end, without ever waiting for an end that cannot come.
+//!
+//! Chapter: book/src/shutdown.md
+
+use std::time::Duration;
+use std::{error, fmt, io};
+
+use super::add_worker::NotStarted;
+use super::interrupt::{self, GaveUp};
+use super::limits::Bound;
+use super::panic::drop_quietly;
+use super::{Main, Pool};
+use crate::sync::Instant;
+use crate::trace::event::Event;
+
+/// Why a wait for termination ended before the pool did.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum WaitError {
+    /// The time ran out.
+    TimedOut,
+    /// The waiting thread was interrupted. Its flag is clear again.
+    Interrupted,
+    /// One of the pool's own tasks or hooks asked to wait without a time limit, for itself.
+    WouldDeadlock,
+    /// Tasks are queued, and no thread can be started to run them. Wait again later, or get
+    /// them back with [`Pool::shutdown_now`].
+    NoThread(io::Error),
+}
+
+impl Pool {
+    /// Waits until the pool has terminated. Does not shut it down.
+    ///
+    /// A `timeout` of zero only looks, and `Duration::MAX` is no limit. The threads may still be
+    /// on their way out when this returns: see [`join`](Self::join).
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// let pool = poolbook::ThreadPool::fixed(2)?;
+    /// assert!(pool.await_termination(Duration::ZERO).is_err());
+    /// pool.shutdown();
+    /// pool.await_termination(Duration::from_secs(60))?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    // ANCHOR: await_termination
+    pub fn await_termination(&self, timeout: Duration) -> Result<(), WaitError> {
+        let (me, deadline) = (interrupt::current(), Instant::after(timeout));
+        if deadline.is_none() && me.works_for(self.number) {
+            return Err(WaitError::WouldDeadlock);
+        }
+        // Sign up first and look second, or the wake-up could fall between the two.
+        self.main.lock().waiters.push(me.clone());
+        self.trace(Event::Awaits);
+        let outcome = me.wait_until(deadline, || match self.retry_failed_start() {
+            Ok(()) => self.is_terminated().then_some(Ok(())),
+            Err(error) => Some(Err(WaitError::NoThread(error))),
+        });
+        self.main.lock().waiters.retain(|waiter| !waiter.is(&me));
+        outcome?
+    }
+    // ANCHOR_END: await_termination
+
+    /// Waits until the pool has terminated and all its threads have exited, retired ones too, so
+    /// that their thread-local destructors have run. Does not shut it down.
+    ///
+    /// ```
+    /// let pool = poolbook::ThreadPool::fixed(2)?;
+    /// let same_pool = pool.clone();
+    /// pool.execute(move || same_pool.shutdown())?;
+    /// pool.join()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    // ANCHOR: join
+    pub fn join(&self) -> Result<(), WaitError> {
+        self.await_termination(Duration::MAX)?;
+        self.join_threads();
+        Ok(())
+    }
+    // ANCHOR_END: join
+
+    /// [`shutdown`](Self::shutdown), then [`join`](Self::join).
+    ///
+    /// If this thread is interrupted meanwhile, it calls [`shutdown_now`](Self::shutdown_now),
+    /// drops the queued tasks, goes on waiting, and returns with its flag set.
+    ///
+    /// ```
+    /// let pool = poolbook::ThreadPool::fixed(2)?;
+    /// pool.execute(|| ())?;
+    /// pool.close()?;
+    /// assert_eq!(pool.stats().completed, 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    // ANCHOR: close
+    pub fn close(&self) -> Result<(), WaitError> {
+        self.shutdown();
+        let mut result = self.join();
+        if let Err(WaitError::Interrupted) = result {
+            self.shutdown_now().into_iter().for_each(drop_quietly);
+            while let Err(WaitError::Interrupted) = result {
+                result = self.join();
+            }
+            interrupt::current().interrupt();
+        }
+        result
+    }
+    // ANCHOR_END: close
+
+    // ANCHOR: rescue
+    /// Starts a worker if tasks are queued and there is none. That happens when their submitters
+    /// saw a reserved slot, trusted it, and the slot was given back.
+    pub(super) fn rescue_queue(&self) -> io::Result<()> {
+        if self.read_ctl().workers() == 0
+            && !self.queue.is_empty()
+            && let Err(NotStarted::NoThread(error)) = self.add_worker(&mut None, Bound::Max)
+        {
+            return Err(error);
+        }
+        Ok(())
+    }
+    // ANCHOR_END: rescue
+
+    /// Leaves word that the queue may need rescuing, and wakes those who would wait in vain.
+    #[track_caller]
+    pub(super) fn report_failed_start(&self) {
+        self.trace(Event::SpawnFails);
+        let mut main = self.main.lock();
+        main.a_start_has_failed = true;
+        main.wake_waiters();
+    }
+
+    pub(super) fn retry_failed_start(&self) -> io::Result<()> {
+        let a_start_has_failed = self.main.lock().a_start_has_failed;
+        if a_start_has_failed { self.rescue_queue() } else { Ok(()) }
+    }
+}
+
+impl Main {
+    pub(super) fn wake_waiters(&self) {
+        self.waiters.iter().for_each(|waiter| waiter.wake());
+    }
+}
+
+impl From<GaveUp> for WaitError {
+    fn from(why: GaveUp) -> Self {
+        match why {
+            GaveUp::TimedOut => Self::TimedOut,
+            GaveUp::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
+impl fmt::Display for WaitError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::TimedOut => "the pool did not terminate in time",
+            Self::Interrupted => "interrupted while waiting for the pool to terminate",
+            Self::WouldDeadlock => "a pool's own task or hook cannot wait for it to terminate",
+            Self::NoThread(_) => "tasks are queued, and no thread can be started to run them",
+        })
+    }
+}
+
+impl error::Error for WaitError {
+    fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+        match self {
+            Self::NoThread(error) => Some(error),
+            _ => None,
+        }
+    }
+}

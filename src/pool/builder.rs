@@ -1,0 +1,205 @@
+//! Making a pool. The two choices that decide whether it can exhaust memory have no default.
+//!
+//! Chapter: book/src/presets.md
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+use std::{fmt, io};
+
+use super::ctl::AtomicCtl;
+use super::factory::{Factory, FactoryFn, ThreadSettings};
+use super::hooks::Hooks;
+use super::limits::{ConfigError, Limits, Settings};
+use super::panic::Panic;
+use super::queue::WorkQueue;
+use super::reject::Policy;
+use super::storage::{Kind, Queue};
+use super::task::Task;
+use super::{Main, Owner, Pool, ThreadPool};
+use crate::sync::{self, Mutex};
+use crate::trace::event::TaskId;
+use crate::trace::tracer::Tracer;
+
+/// Marks a choice that a [`Builder`] still needs: [`max_size`](Builder::max_size) or
+/// [`queue`](Builder::queue).
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct NotChosen;
+
+/// Configures a [`ThreadPool`].
+///
+/// ```
+/// use std::time::Duration;
+/// use poolbook::{Policy, Queue, ThreadPool};
+///
+/// let pool = ThreadPool::builder()
+///     .core_size(2)
+///     .max_size(8)
+///     .queue(Queue::bounded(1000))
+///     .keep_alive(Duration::from_secs(30))
+///     .policy(Policy::CallerRuns)
+///     .build()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// There is no `build` until both the maximum and the queue are chosen:
+///
+/// ```compile_fail,E0599
+/// let pool = poolbook::ThreadPool::builder().max_size(8).build();
+/// ```
+#[must_use]
+pub struct Builder<Max = NotChosen, Q = NotChosen> {
+    max: Max,
+    queue: Q,
+    pub(super) options: Options,
+}
+
+pub(super) struct Options {
+    core: Option<usize>,
+    keep_alive: Duration,
+    core_timeout: bool,
+    policy: Policy,
+    factory: Option<FactoryFn>,
+    pub(super) hooks: Hooks,
+}
+
+impl ThreadPool {
+    /// Starts configuring a pool.
+    pub fn builder() -> Builder {
+        let options = Options {
+            core: None,
+            keep_alive: Duration::from_secs(60),
+            core_timeout: false,
+            policy: Policy::default(),
+            factory: None,
+            hooks: Hooks::default(),
+        };
+        Builder { max: NotChosen, queue: NotChosen, options }
+    }
+}
+
+impl<Max, Q> Builder<Max, Q> {
+    /// The most workers that the pool may have. Required. Anything above 2^29 - 1 means that.
+    pub fn max_size(self, max: usize) -> Builder<usize, Q> {
+        Builder { max, queue: self.queue, options: self.options }
+    }
+
+    /// Where tasks wait when the pool is at its core size. Required.
+    pub fn queue(self, queue: Queue) -> Builder<Max, Queue> {
+        Builder { max: self.max, queue, options: self.options }
+    }
+
+    /// How far the pool grows before it queues, and shrinks when idle. Default: the maximum.
+    pub fn core_size(mut self, core: usize) -> Self {
+        self.options.core = Some(core);
+        self
+    }
+
+    /// How long a worker waits for a task while the pool is above its core size. Default: 60 s.
+    pub fn keep_alive(mut self, keep_alive: Duration) -> Self {
+        self.options.keep_alive = keep_alive;
+        self
+    }
+
+    /// Whether the keep-alive applies below the core size too. Default: no.
+    pub fn core_timeout(mut self, on: bool) -> Self {
+        self.options.core_timeout = on;
+        self
+    }
+
+    /// What becomes of a task that the pool cannot take. Default: [`Policy::Abort`].
+    pub fn policy(mut self, policy: Policy) -> Self {
+        self.options.policy = policy;
+        self
+    }
+
+    /// Is asked before each new thread, with a number that counts from 1. An error or a panic
+    /// refuses the thread, just as if the operating system had.
+    pub fn thread_factory(
+        mut self,
+        factory: impl Fn(u64) -> io::Result<ThreadSettings> + Send + Sync + 'static,
+    ) -> Self {
+        self.options.factory = Some(Arc::new(factory));
+        self
+    }
+
+    /// Runs on the worker before each task. If it panics, the task is dropped unrun and the
+    /// worker is replaced.
+    ///
+    /// ```
+    /// use poolbook::{Queue, ThreadPool};
+    ///
+    /// let pool = ThreadPool::builder()
+    ///     .max_size(1)
+    ///     .queue(Queue::bounded(10))
+    ///     .before_execute(|pool, task| println!("{} starts; {pool}", task.id()))
+    ///     .after_execute(|_pool, id, panic| println!("{id} ends; panic: {panic:?}"))
+    ///     .terminated(|pool| println!("{} tasks in all", pool.stats().completed))
+    ///     .build()?;
+    /// pool.execute(|| ())?;
+    /// pool.close()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn before_execute(mut self, hook: impl Fn(&Pool, &Task) + Send + Sync + 'static) -> Self {
+        self.options.hooks.before_execute = Some(Box::new(hook));
+        self
+    }
+
+    /// Runs on the worker once after each task, with its panic if it had one. A submitted task's
+    /// panic goes to its future instead. If the hook panics, the worker is replaced.
+    pub fn after_execute(
+        mut self,
+        hook: impl Fn(&Pool, TaskId, Option<&Panic>) + Send + Sync + 'static,
+    ) -> Self {
+        self.options.hooks.after_execute = Some(Box::new(hook));
+        self
+    }
+
+    /// Runs once, in [`Tidying`](crate::RunState::Tidying), on whichever thread ends the pool.
+    pub fn terminated(mut self, hook: impl Fn(&Pool) + Send + Sync + 'static) -> Self {
+        self.options.hooks.terminated = Some(Box::new(hook));
+        self
+    }
+}
+
+// ANCHOR: build
+impl Builder<usize, Queue> {
+    /// Checks the settings and makes the pool. No thread starts until there is a task for it.
+    pub fn build(self) -> Result<ThreadPool, ConfigError> {
+        // ANCHOR_END: build
+        static POOLS: AtomicU64 = AtomicU64::new(0);
+
+        let Self { max, queue, options } = self;
+        let Options { core, keep_alive, core_timeout, policy, factory, hooks } = options;
+        let limits = Limits { core: core.unwrap_or(max), max, core_timeout }.checked(keep_alive)?;
+        if let Kind::Fifo { capacity: 0 } = queue.0 {
+            return Err(ConfigError::ZeroCapacity);
+        }
+
+        let number = POOLS.fetch_add(1, Ordering::Relaxed) + 1;
+        let tracer = Tracer::default();
+        let pool = Arc::new_cyclic(|me| Pool {
+            ctl: AtomicCtl::new(),
+            settings: Settings::new(limits, keep_alive),
+            queue: WorkQueue::new(queue, tracer.clone()),
+            main: Mutex::new(Main::default()),
+            policy: Mutex::new(policy),
+            factory: Factory::new(number, factory),
+            hooks,
+            joining: Mutex::new(()),
+            tracer,
+            number,
+            me: me.clone(),
+        });
+        sync::announce(&pool);
+        Ok(ThreadPool(Arc::new(Owner(pool))))
+    }
+}
+
+impl<Max: fmt::Debug, Q: fmt::Debug> fmt::Debug for Builder<Max, Q> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut builder = f.debug_struct("Builder");
+        builder.field("max", &self.max).field("queue", &self.queue).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,202 @@
+//! Interrupts: a flag that asks a thread to stop what it is doing, and a wake-up to make it look.
+//!
+//! Chapter: book/src/interrupts.md
+
+use std::sync::Arc;
+use std::time::Duration;
+use std::{error, fmt};
+
+use crate::sync::{self, AtomicBool, Context, Instant, Parker};
+
+/// A handle for interrupting one thread. Get it from [`current`].
+///
+/// ```
+/// use poolbook::interrupt;
+///
+/// interrupt::current().interrupt();
+/// assert!(interrupt::is_interrupted());
+/// ```
+// ANCHOR: interrupter
+#[derive(Clone)]
+pub struct Interrupter(Arc<Inner>);
+
+struct Inner {
+    flag: AtomicBool,
+    /// Every interruptible wait parks here, so an interrupt need not know what it interrupts.
+    parker: Parker,
+    /// The number of the pool that cannot terminate while this thread waits.
+    works_for: Option<u64>,
+}
+// ANCHOR_END: interrupter
+
+/// Why a wait ended without what it waited for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum GaveUp {
+    TimedOut,
+    Interrupted,
+}
+
+impl Interrupter {
+    pub(crate) fn new(works_for: Option<u64>) -> Self {
+        Self(Arc::new(Inner { flag: AtomicBool::new(false), parker: Parker::new(), works_for }))
+    }
+
+    // ANCHOR: interrupt
+    /// Sets the thread's flag, and wakes it if it is in an interruptible wait.
+    pub fn interrupt(&self) {
+        // In this order: a thread woken first could find no flag, and go back to sleep.
+        self.0.flag.store(true);
+        self.wake();
+    }
+    // ANCHOR_END: interrupt
+
+    pub(crate) fn is_set(&self) -> bool {
+        self.0.flag.load()
+    }
+
+    /// Clears the flag, and says whether it was set.
+    #[inline]
+    pub(crate) fn clear(&self) -> bool {
+        self.is_set() && self.0.flag.swap(false)
+    }
+
+    // ANCHOR: wait_until
+    /// Parks until `ready` gives something. Whoever makes it ready must `wake` this thread after.
+    pub(crate) fn wait_until<T>(
+        &self,
+        deadline: Option<Instant>,
+        mut ready: impl FnMut() -> Option<T>,
+    ) -> Result<T, GaveUp> {
+        loop {
+            if let Some(value) = ready() {
+                return Ok(value);
+            }
+            self.check(deadline)?;
+            self.park(deadline);
+        }
+    }
+
+    /// Whether there is a reason to stop waiting. Reporting an interrupt uses it up.
+    pub(crate) fn check(&self, deadline: Option<Instant>) -> Result<(), GaveUp> {
+        if self.clear() {
+            Err(GaveUp::Interrupted)
+        } else if deadline.is_some_and(Instant::has_come) {
+            Err(GaveUp::TimedOut)
+        } else {
+            Ok(())
+        }
+    }
+    // ANCHOR_END: wait_until
+
+    pub(crate) fn park(&self, deadline: Option<Instant>) {
+        self.0.parker.park(deadline);
+    }
+
+    /// Makes the thread look again at what it waits for, without interrupting it.
+    pub(crate) fn wake(&self) {
+        self.0.parker.unpark();
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub(crate) fn works_for(&self, pool: u64) -> bool {
+        self.0.works_for == Some(pool)
+    }
+
+    /// Makes this what [`current`] returns on this thread. Gives back what it was before.
+    pub(crate) fn adopt_this_thread(&self) -> Option<Context> {
+        sync::swap_context(Some(self.0.clone()))
+    }
+}
+
+/// Runs `f` under a new flag, so that interrupts meant for it never reach the thread's other work.
+pub(crate) fn with_own_flag<R>(works_for: Option<u64>, f: impl FnOnce() -> R) -> R {
+    struct Restore(Option<Context>);
+    impl Drop for Restore {
+        fn drop(&mut self) {
+            sync::swap_context(self.0.take());
+        }
+    }
+    let works_for = works_for.or(current().0.works_for);
+    let _restore = Restore(Interrupter::new(works_for).adopt_this_thread());
+    f()
+}
+
+/// The handle that interrupts this thread, which need not belong to a pool.
+pub fn current() -> Interrupter {
+    match sync::context().and_then(|context| context.downcast().ok()) {
+        Some(inner) => Interrupter(inner),
+        None => {
+            let first_use = Interrupter::new(None);
+            first_use.adopt_this_thread();
+            first_use
+        }
+    }
+}
+
+/// Whether this thread has been asked to stop. Leaves the flag as it is.
+///
+/// ```
+/// use poolbook::{ThreadPool, interrupt};
+///
+/// let pool = ThreadPool::single();
+/// pool.execute(|| {
+///     while !interrupt::is_interrupted() {
+///         std::thread::yield_now(); // one small piece of a long job
+///     }
+/// })?;
+/// pool.shutdown_now();
+/// pool.join()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn is_interrupted() -> bool {
+    current().is_set()
+}
+
+/// Clears this thread's flag, and says whether it was set.
+pub fn clear() -> bool {
+    current().clear()
+}
+
+/// Sleeps for `duration`, or for ever if that is `Duration::MAX`, unless interrupted.
+///
+/// # Errors
+///
+/// [`Interrupted`] if the flag is set before or during the sleep. That clears the flag.
+///
+/// ```
+/// use poolbook::interrupt;
+///
+/// interrupt::current().interrupt();
+/// assert!(interrupt::sleep(std::time::Duration::MAX).is_err());
+/// assert!(!interrupt::is_interrupted());
+/// ```
+// ANCHOR: sleep
+pub fn sleep(duration: Duration) -> Result<(), Interrupted> {
+    match current().wait_until(Instant::after(duration), || None::<()>) {
+        Err(GaveUp::Interrupted) => Err(Interrupted),
+        _ => Ok(()),
+    }
+}
+// ANCHOR_END: sleep
+
+/// A sleep was cut short by an interrupt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Interrupted;
+
+impl fmt::Display for Interrupted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
+impl error::Error for Interrupted {}
+
+impl fmt::Debug for Interrupter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Interrupter").finish_non_exhaustive()
+    }
+}

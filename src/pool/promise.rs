@@ -1,0 +1,205 @@
+//! Inside a future: the race between running, cancelling and dropping, which exactly one wins.
+//!
+//! Chapter: book/src/futures.md
+
+use std::mem;
+use std::sync::{Arc, OnceLock};
+
+use super::future::{Cancel, FutureState, TaskError};
+use super::interrupt::{self, GaveUp, Interrupter};
+use super::panic::{contain, drop_quietly};
+use super::task::{Job, Task};
+use crate::sync::{Instant, Mutex, MutexGuard};
+use crate::trace::event::{Event, TaskId};
+use crate::trace::tracer::Tracer;
+
+/// `FnMut`, because a periodic task puts its body back to run again.
+pub(super) type Body<T> = Box<dyn FnMut() -> T + Send>;
+type Callback = Box<dyn FnOnce() + Send>;
+pub(super) type Outcome = Result<(), TaskError>;
+
+// ANCHOR: phase
+pub(super) enum Phase<T> {
+    /// The body is here, not in the queue, so that cancelling frees what it captured at once.
+    Waiting(Body<T>),
+    Running(Interrupter),
+    /// Final. Whoever writes this first has won.
+    Done(Outcome),
+}
+// ANCHOR_END: phase
+
+pub(super) struct State<T> {
+    pub(super) phase: Phase<T>,
+    waiters: Vec<Interrupter>,
+    callbacks: Vec<Callback>,
+}
+
+/// What a task and its future share.
+pub(super) struct Shared<T> {
+    pub(super) id: TaskId,
+    pub(super) state: Mutex<State<T>>,
+    /// Under a lock of its own, which the pool never needs again once the value is in: cloning
+    /// the value is the user's code.
+    pub(super) value: Mutex<Option<T>>,
+    tracer: OnceLock<Tracer>,
+}
+
+impl<T> Shared<T> {
+    pub(super) fn new(body: Body<T>) -> Arc<Self> {
+        let state =
+            State { phase: Phase::Waiting(body), waiters: Vec::new(), callbacks: Vec::new() };
+        let (state, value) = (Mutex::new(state), Mutex::new(None));
+        Arc::new(Self { id: Task::next_id(), state, value, tracer: OnceLock::new() })
+    }
+
+    // ANCHOR: run
+    fn run(&self) {
+        let Some(mut body) = self.claim() else { return };
+        let outcome = contain(move || body()).map(|value| *self.value.lock() = Some(value));
+        if !self.complete(outcome.map_err(TaskError::Panicked)) {
+            let late_result = self.value.lock().take();
+            drop_quietly(late_result);
+        }
+    }
+
+    /// Takes the body, and leaves word of whom to interrupt. `None` if a cancel came first.
+    pub(super) fn claim(&self) -> Option<Body<T>> {
+        let me = interrupt::current();
+        let mut state = self.state.lock();
+        let body = match mem::replace(&mut state.phase, Phase::Running(me)) {
+            Phase::Waiting(body) => Some(body),
+            other => {
+                state.phase = other;
+                None
+            }
+        };
+        drop(state);
+        self.trace(if body.is_some() {
+            Event::Claims(self.id)
+        } else {
+            Event::FindsCancelled(self.id)
+        });
+        body
+    }
+    // ANCHOR_END: run
+
+    // ANCHOR: cancel
+    pub(super) fn cancel(&self, how: Cancel) -> bool {
+        let state = self.state.lock();
+        match (&state.phase, how) {
+            (Phase::Done(_), _) => return false,
+            // Under the lock, which the runner needs in order to finish. So the interrupt lands
+            // before its worker moves on, and cannot hit the next task.
+            (Phase::Running(runner), Cancel::Interrupt) => runner.interrupt(),
+            _ => {}
+        }
+        let started = matches!(state.phase, Phase::Running(_));
+        self.resolve(state, Err(TaskError::Cancelled), Event::Cancels { task: self.id, started });
+        true
+    }
+    // ANCHOR_END: cancel
+
+    // ANCHOR: complete
+    /// Records the outcome, unless there is one already. Says whether it did.
+    pub(super) fn complete(&self, outcome: Outcome) -> bool {
+        let state = self.state.lock();
+        if let Phase::Done(_) = state.phase {
+            return false;
+        }
+        let how = match outcome {
+            Ok(()) => "a value",
+            Err(TaskError::Dropped) => "\"dropped\"",
+            Err(_) => "a panic",
+        };
+        self.resolve(state, outcome, Event::Resolves(self.id, how));
+        true
+    }
+
+    #[track_caller]
+    fn resolve(&self, mut state: MutexGuard<'_, State<T>>, outcome: Outcome, event: Event) {
+        let unused_body = mem::replace(&mut state.phase, Phase::Done(outcome));
+        let (waiters, callbacks) = (mem::take(&mut state.waiters), mem::take(&mut state.callbacks));
+        drop(state);
+
+        self.trace(event);
+        waiters.iter().for_each(Interrupter::wake);
+        drop_quietly(unused_body);
+        callbacks.into_iter().for_each(|callback| drop(contain(callback)));
+    }
+    // ANCHOR_END: complete
+
+    // ANCHOR: wait
+    pub(super) fn wait(&self, deadline: Option<Instant>) -> Result<Outcome, GaveUp> {
+        let me = interrupt::current();
+        let outcome = me.wait_until(deadline, || {
+            // Looking and signing up happen under one lock, so `resolve` cannot fall between.
+            let mut state = self.state.lock();
+            if let Phase::Done(outcome) = &state.phase {
+                return Some(outcome.clone());
+            }
+            if !state.waiters.iter().any(|waiter| waiter.is(&me)) {
+                state.waiters.push(me.clone());
+            }
+            None
+        });
+        outcome.inspect_err(|_| self.state.lock().waiters.retain(|waiter| !waiter.is(&me)))
+    }
+    // ANCHOR_END: wait
+
+    pub(super) fn on_done(&self, callback: Callback) {
+        let mut state = self.state.lock();
+        if let Phase::Done(_) = state.phase {
+            drop(state);
+            let _ = contain(callback);
+        } else {
+            state.callbacks.push(callback);
+        }
+    }
+
+    pub(super) fn state(&self) -> FutureState {
+        match self.state.lock().phase {
+            Phase::Waiting(_) | Phase::Running(_) => FutureState::Pending,
+            Phase::Done(Ok(())) => FutureState::Succeeded,
+            Phase::Done(Err(TaskError::Cancelled)) => FutureState::Cancelled,
+            Phase::Done(Err(TaskError::Dropped)) => FutureState::Dropped,
+            Phase::Done(Err(_)) => FutureState::Panicked,
+        }
+    }
+
+    #[track_caller]
+    fn trace(&self, event: Event) {
+        if let Some(tracer) = self.tracer.get() {
+            tracer.emit(event);
+        }
+    }
+}
+
+// ANCHOR: promise
+/// The half that travels through the pool. However its journey ends, it is dropped, and so no
+/// future stays pending for ever.
+pub(super) struct Promise<T>(pub(super) Arc<Shared<T>>);
+
+impl<T> Drop for Promise<T> {
+    fn drop(&mut self) {
+        self.0.complete(Err(TaskError::Dropped));
+    }
+}
+// ANCHOR_END: promise
+
+impl<T: Send> Job for Promise<T> {
+    fn run(self: Box<Self>) {
+        let shared = self.0.clone();
+        self.0.run();
+        drop(self);
+        // If nobody kept the future, the value dies here, and its destructor may panic.
+        drop_quietly(shared);
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.0.state() == FutureState::Cancelled
+    }
+
+    fn attach(&self, tracer: &Tracer) {
+        self.0.tracer.get_or_init(|| tracer.clone());
+    }
+}

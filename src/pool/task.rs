@@ -1,0 +1,181 @@
+//! A task: a closure, boxed, with an identity.
+//!
+//! Chapter: book/src/journey.md
+
+use std::any::Any;
+use std::fmt;
+use std::sync::Arc;
+
+use super::reject::Rejected;
+use super::{Pool, interrupt};
+use crate::sync;
+use crate::trace::event::{Event, TaskId};
+use crate::trace::tracer::Tracer;
+
+/// A piece of work that has not run yet. Any `FnOnce() + Send + 'static` converts into one.
+///
+/// ```
+/// use poolbook::{Task, ThreadPool};
+///
+/// let pool = ThreadPool::single();
+/// pool.execute(Task::new(|| println!("hello")).named("greeting"))?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+// ANCHOR: task
+pub struct Task {
+    id: TaskId,
+    /// Names, tags and futures are all inside the box, so a plain task pays nothing for them.
+    job: Box<dyn Job>,
+}
+// ANCHOR_END: task
+
+/// What is in a task's box.
+pub(super) trait Job: Send {
+    fn run(self: Box<Self>);
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// Tells a job that has events of its own where to send them.
+    fn attach(&self, _tracer: &Tracer) {}
+
+    fn name(&self) -> Option<&Arc<str>> {
+        None
+    }
+
+    fn tag(&self) -> Option<&dyn Any> {
+        None
+    }
+}
+
+impl<F: FnOnce() + Send> Job for F {
+    fn run(self: Box<Self>) {
+        self();
+    }
+}
+
+impl Task {
+    /// Wraps a closure.
+    pub fn new(body: impl FnOnce() + Send + 'static) -> Self {
+        Self::from_job(Self::next_id(), body)
+    }
+
+    pub(super) fn next_id() -> TaskId {
+        TaskId(sync::unique_number())
+    }
+
+    pub(super) fn from_job(id: TaskId, job: impl Job + 'static) -> Self {
+        Self { id, job: Box::new(job) }
+    }
+
+    /// Gives the task a name for traces and hooks.
+    #[must_use]
+    pub fn named(self, name: &str) -> Self {
+        Self::from_job(self.id, Labelled { job: self.job, name: Some(name.into()), tag: None })
+    }
+
+    /// Attaches one value, such as a priority, for a queue, hook or policy to read.
+    #[must_use]
+    pub fn with_tag(self, tag: impl Any + Send) -> Self {
+        Self::from_job(self.id, Labelled { job: self.job, name: None, tag: Some(Box::new(tag)) })
+    }
+
+    /// The id that [`Pool::execute`] returns and [`Pool::remove`] takes.
+    pub fn id(&self) -> TaskId {
+        self.id
+    }
+
+    /// The name, if it was given one.
+    pub fn name(&self) -> Option<&str> {
+        self.job.name().map(|name| &**name)
+    }
+
+    /// The tag, if there is one and it is a `T`.
+    pub fn tag<T: Any>(&self) -> Option<&T> {
+        self.job.tag()?.downcast_ref()
+    }
+
+    /// Whether the task has a future, and that was cancelled. Running it then does nothing.
+    pub fn is_cancelled(&self) -> bool {
+        self.job.is_cancelled()
+    }
+
+    // ANCHOR: run
+    /// Runs the task on this thread, with an interrupt flag of its own.
+    pub fn run(self) {
+        interrupt::with_own_flag(None, || self.run_here());
+    }
+    // ANCHOR_END: run
+
+    pub(super) fn run_here(self) {
+        self.job.run();
+    }
+
+    pub(crate) fn attach(&self, tracer: &Tracer) {
+        self.job.attach(tracer);
+    }
+}
+
+impl<F: FnOnce() + Send + 'static> From<F> for Task {
+    fn from(body: F) -> Self {
+        Self::new(body)
+    }
+}
+
+impl fmt::Debug for Task {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Task").field("id", &self.id).field("name", &self.name()).finish()
+    }
+}
+
+struct Labelled {
+    job: Box<dyn Job>,
+    name: Option<Arc<str>>,
+    tag: Option<Box<dyn Any + Send>>,
+}
+
+impl Job for Labelled {
+    fn run(self: Box<Self>) {
+        // Keeps a tag with a destructor out of the way of a task that panics.
+        drop(self.tag);
+        self.job.run();
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.job.is_cancelled()
+    }
+
+    fn attach(&self, tracer: &Tracer) {
+        self.job.attach(tracer);
+    }
+
+    fn name(&self) -> Option<&Arc<str>> {
+        self.name.as_ref().or_else(|| self.job.name())
+    }
+
+    fn tag(&self) -> Option<&dyn Any> {
+        self.tag.as_deref().map(|tag| tag as &dyn Any).or_else(|| self.job.tag())
+    }
+}
+
+impl Pool {
+    /// The front door. Reports that a task has come, lets `place` deal with it, and reports the
+    /// answer.
+    #[inline]
+    #[track_caller]
+    pub(super) fn receive(
+        &self,
+        task: Task,
+        place: impl FnOnce(Task) -> Result<(), Rejected>,
+    ) -> Result<TaskId, Rejected> {
+        let id = task.id;
+        if self.tracer.is_on() {
+            task.attach(&self.tracer);
+            self.tracer.emit_arrival(id, task.job.name());
+        }
+        let answer = place(task);
+        self.trace(if answer.is_ok() { Event::Accepted(id) } else { Event::Rejected(id) });
+        answer.map(|()| id)
+    }
+}

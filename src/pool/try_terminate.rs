@@ -1,0 +1,69 @@
+//! The end: whoever removes the last obstacle terminates the pool, or passes the word along.
+//!
+//! Chapter: book/src/try-terminate.md
+
+use super::Pool;
+use super::ctl::{Ctl, RunState};
+use crate::trace::event::Event;
+
+impl Pool {
+    // ANCHOR: try_terminate
+    /// Must follow everything that can make termination possible: a shutdown, a worker leaving,
+    /// a task being taken out of the queue. The caller holds no lock.
+    pub(super) fn try_terminate(&self) {
+        loop {
+            let ctl = self.read_ctl();
+            if !self.only_workers_remain(ctl) {
+                return;
+            }
+            if ctl.workers() > 0 {
+                return self.nudge_one_worker();
+            }
+            if self.try_start_tidying(ctl) {
+                return self.finish_terminating();
+            }
+            self.trace(Event::LosesCas);
+        }
+    }
+    // ANCHOR_END: try_terminate
+
+    // ANCHOR: only_workers_remain
+    fn only_workers_remain(&self, ctl: Ctl) -> bool {
+        match ctl.state() {
+            RunState::Shutdown => self.queue.is_empty(),
+            RunState::Stop => true,
+            // Too early, or another thread has got there first.
+            RunState::Running | RunState::Tidying | RunState::Terminated => false,
+        }
+    }
+    // ANCHOR_END: only_workers_remain
+
+    // ANCHOR: nudge
+    /// The cascade. One worker is enough, even a busy one: on its way out it calls
+    /// `try_terminate`, and nudges the next.
+    fn nudge_one_worker(&self) {
+        let main = self.main.lock();
+        if let Some(first) = main.workers.first() {
+            self.trace(Event::Cascades(first.id));
+            self.interrupt_if_idle(first);
+        }
+    }
+    // ANCHOR_END: nudge
+
+    // ANCHOR: finish
+    fn try_start_tidying(&self, ctl: Ctl) -> bool {
+        // Under the lock, so that a `shutdown_now` in progress has emptied the queue first.
+        let _main = self.main.lock();
+        self.ctl.try_start_tidying(ctl)
+    }
+
+    /// Runs once, on the one thread whose CAS reached TIDYING.
+    fn finish_terminating(&self) {
+        self.trace(Event::Tidies);
+        self.terminated();
+        self.ctl.advance_to(RunState::Terminated);
+        self.trace(Event::Terminates);
+        self.main.lock().wake_waiters();
+    }
+    // ANCHOR_END: finish
+}

@@ -1,0 +1,184 @@
+//! What playing or exploring a scenario gives back.
+//!
+//! Chapter: book/src/reference.md
+
+use std::{error, fmt};
+
+use crate::sim::{self, Violation};
+use crate::trace::Trace;
+use crate::{RunState, Stats};
+
+/// Where a task stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Status {
+    /// Accepted, and not yet started.
+    Queued,
+    /// On a worker.
+    Running,
+    /// It returned.
+    Done,
+    /// It panicked.
+    Panicked,
+    /// It ended on an interrupt.
+    Interrupted,
+    /// The caller got an error.
+    Rejected,
+    /// A policy dropped it.
+    Discarded,
+    /// The caller ran it.
+    CallerRan,
+    /// `shutdown-now` gave it back.
+    Returned,
+    /// `remove` took it out of the queue.
+    Removed,
+    /// It was cancelled before it started. This is final, wherever the task goes afterwards.
+    Cancelled,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Queued => "queued",
+            Self::Running => "running",
+            Self::Done => "done",
+            Self::Panicked => "panicked",
+            Self::Interrupted => "interrupted",
+            Self::Rejected => "rejected",
+            Self::Discarded => "discarded",
+            Self::CallerRan => "caller-ran",
+            Self::Returned => "returned",
+            Self::Removed => "removed",
+            Self::Cancelled => "cancelled",
+        })
+    }
+}
+
+/// The pool at rest after one command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Step {
+    /// The command's line, from 1.
+    pub line: usize,
+    /// False if the pool declined: a refused `set`, a `remove` that found nothing, a `cancel` that
+    /// came too late, a `prestart` that started nothing. True for a task that is rejected.
+    pub ok: bool,
+    /// The pool's numbers.
+    pub stats: Stats,
+    /// Each task whose status differs from the last step's, in the order of the scenario.
+    pub changed: Vec<(String, Status)>,
+}
+
+/// A scenario as it was played.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Playback {
+    /// One for each command.
+    pub steps: Vec<Step>,
+    /// Every event.
+    pub trace: Trace,
+}
+
+impl Playback {
+    /// Where the task of this name stands after the last step.
+    pub fn status(&self, task: &str) -> Option<Status> {
+        let mut changes = self.steps.iter().rev().flat_map(|step| &step.changed);
+        changes.find(|(name, _)| name == task).map(|(_, status)| *status)
+    }
+}
+
+/// Where one schedule stands after the last line.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Standing {
+    /// The run state.
+    pub state: RunState,
+    /// The number of workers.
+    pub workers: usize,
+    /// Every task, in the order of the scenario.
+    pub tasks: Vec<(String, Status)>,
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{}, {} worker{}",
+            self.state,
+            self.workers,
+            if self.workers == 1 { "" } else { "s" }
+        )?;
+        self.tasks.iter().try_for_each(|(name, status)| write!(f, ", {name} {status}"))
+    }
+}
+
+/// Why a scenario could not be read, or played to its end.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// It is longer than [`MAX_BYTES`](super::MAX_BYTES).
+    TooLong,
+    /// A line makes no sense, or needs more than [`sim::MAX_THREADS`] live threads.
+    #[non_exhaustive]
+    Line {
+        /// Its number, from 1.
+        line: usize,
+        /// What is wrong, and what was expected.
+        message: String,
+    },
+    /// The schedule is not well formed, or does not fit the scenario.
+    Schedule(String),
+    /// The pool broke an invariant.
+    Violation(Box<Violation>),
+}
+
+impl Error {
+    pub(super) fn from_sim(error: sim::Error, line: usize) -> Self {
+        match error {
+            sim::Error::Violation(violation) => Self::Violation(violation),
+            sim::Error::Schedule(problem) => Self::Schedule(problem),
+            sim::Error::TooManyThreads => {
+                Self::Line { line, message: format!("this needs {error}") }
+            }
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TooLong => {
+                write!(f, "the scenario is longer than {} MiB, the limit", super::MAX_BYTES >> 20)
+            }
+            Self::Line { line, message } => write!(f, "line {line}: {message}"),
+            Self::Schedule(problem) => write!(f, "the schedule does not fit: {problem}"),
+            Self::Violation(violation) => fmt::Display::fmt(violation, f),
+        }
+    }
+}
+
+impl error::Error for Error {}
+
+/// A scenario that stopped early, and what it had done by then.
+#[non_exhaustive]
+pub struct Stopped {
+    /// Why it stopped.
+    pub error: Error,
+    /// The commands that were completed, and every event.
+    pub so_far: Playback,
+}
+
+impl fmt::Display for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.error, f)
+    }
+}
+
+/// The same as `Display`, since `unwrap` shows this, and a raw trace helps nobody.
+impl fmt::Debug for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{}", self.error)
+    }
+}
+
+impl error::Error for Stopped {}

@@ -1,0 +1,61 @@
+//! A simulated thread's stack. Switching between these takes no system call, which is what lets
+//! the explorer run a race tens of thousands of times in a second or two.
+//!
+//! Chapter: book/src/simulator.md
+
+use std::cell::{Cell, RefCell};
+
+use generator::{Generator, Gn};
+
+const STACK_WORDS: usize = 512 * 1024 / size_of::<usize>();
+const SPARE_STACKS: usize = 16;
+
+thread_local! {
+    /// A generator's closure must be `Send` and ours are not, so the body is passed here.
+    static BODY: Cell<Option<Box<dyn FnOnce()>>> = const { Cell::new(None) };
+    static SPARE: RefCell<Vec<Generator<'static, (), ()>>> = const { RefCell::new(Vec::new()) };
+}
+
+pub(super) struct Coroutine {
+    stack: Generator<'static, (), ()>,
+    body: Option<Box<dyn FnOnce()>>,
+}
+
+impl Coroutine {
+    pub(super) fn new(body: Box<dyn FnOnce()>) -> Self {
+        fn enter() {
+            BODY.take().expect("the first resume supplies the body")();
+        }
+        let stack = match SPARE.with_borrow_mut(Vec::pop) {
+            Some(mut stack) => {
+                stack.init_code(enter);
+                stack
+            }
+            None => Gn::new_opt(STACK_WORDS, enter),
+        };
+        Self { stack, body: Some(body) }
+    }
+
+    /// Runs until the body calls [`suspend`], and gives `self` back, or until it returns.
+    pub(super) fn resume(mut self) -> Option<Self> {
+        BODY.set(self.body.take());
+        self.stack.resume();
+        if !self.stack.is_done() {
+            return Some(self);
+        }
+        SPARE.with_borrow_mut(|spare| {
+            if spare.len() < SPARE_STACKS {
+                spare.push(self.stack);
+            }
+        });
+        None
+    }
+}
+
+/// Returns from the `resume` that is running this code.
+pub(super) fn suspend() {
+    // The replacement needs a handle passed down through every call, the pool's included. loom
+    // suspends its threads with this same function.
+    #[expect(deprecated)]
+    generator::yield_with(());
+}

@@ -1,0 +1,151 @@
+//! The explorer's options and results.
+//!
+//! Chapter: book/src/explorer.md
+
+use std::fmt;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::machine::Setup;
+use super::search::Search;
+use super::{Error, Violation};
+
+/// The options of a search.
+///
+/// Threads are switched after each event, and only during a race. Two schedules are merged when
+/// every shared value, and everything that each thread has seen, agree by a 64-bit digest. State
+/// of your own is invisible, so calls to `execute`, starts and ends of tasks and
+/// [notes](super::note) are never reordered by a merge: put a note where order matters to you.
+///
+/// ```
+/// use poolbook::{ThreadPool, sim};
+///
+/// let found = sim::Explorer::new().every_operation().max_states(10_000).explore(|| {
+///     let pool = ThreadPool::fixed(1).unwrap();
+///     let racers = ["t1", "t2"].map(|name| {
+///         let pool = pool.clone();
+///         sim::spawn(name, move || pool.prestart_core_thread())
+///     });
+///     sim::settle();
+///     racers.map(sim::Thread::join)
+/// });
+/// assert!(found.complete);
+/// assert_eq!(found.outcomes.len(), 2); // exactly one of them starts the worker
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Explorer {
+    pub(super) every_operation: bool,
+    pub(super) merges: bool,
+    pub(super) max_states: usize,
+    pub(super) max_preemptions: Option<u32>,
+    pub(super) max_operations: u64,
+    pub(super) time_limit: Duration,
+    pub(super) progress: Option<Rc<dyn Fn(usize)>>,
+}
+
+/// What a search found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Exploration<T> {
+    /// False if a budget cut the search short.
+    pub complete: bool,
+    /// How many different states it saw.
+    pub states: usize,
+    /// Each different result of a run that broke no invariant.
+    pub outcomes: Vec<Outcome<T>>,
+    /// For each invariant that was broken, the shortest schedule found that breaks it.
+    pub violations: Vec<Violation>,
+}
+
+/// One way that a race can end.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome<T> {
+    /// What the run returned.
+    pub value: T,
+    /// The schedule with the fewest switches found that gets there.
+    pub schedule: String,
+}
+
+impl Explorer {
+    /// A search at events, of at most two million states, with no time limit.
+    pub fn new() -> Self {
+        Self {
+            every_operation: false,
+            merges: true,
+            max_states: 2_000_000,
+            max_preemptions: None,
+            max_operations: Setup::recording().max_operations,
+            time_limit: Duration::MAX,
+            progress: None,
+        }
+    }
+
+    /// Switches threads before every sync operation, not just after events. Much slower.
+    pub fn every_operation(self) -> Self {
+        Self { every_operation: true, ..self }
+    }
+
+    /// Never merges, and so really runs every schedule. Only for the smallest races.
+    pub fn without_merging(self) -> Self {
+        Self { merges: false, ..self }
+    }
+
+    /// Gives up after this many states.
+    pub fn max_states(self, max_states: usize) -> Self {
+        Self { max_states, ..self }
+    }
+
+    /// Tries only schedules that pause a thread which could go on at most this many times.
+    pub fn max_preemptions(self, limit: u32) -> Self {
+        Self { max_preemptions: Some(limit), ..self }
+    }
+
+    /// How many sync operations without a rest break `comes-to-rest`. Default: ten million.
+    pub fn max_operations(self, max_operations: u64) -> Self {
+        Self { max_operations, ..self }
+    }
+
+    /// Gives up after this much real time. Where it then stops differs from run to run.
+    pub fn time_limit(self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self }
+    }
+
+    /// Calls `progress` after each run, with the number of states so far.
+    pub fn on_progress(self, progress: impl Fn(usize) + 'static) -> Self {
+        Self { progress: Some(Rc::new(progress)), ..self }
+    }
+
+    /// Searches the races of `test`.
+    ///
+    /// # Panics
+    ///
+    /// If `test` does not do the same under the same schedule, or has too many threads.
+    pub fn explore<T: PartialEq + 'static>(
+        &self,
+        test: impl Fn() -> T + 'static,
+    ) -> Exploration<T> {
+        self.explore_as(Setup::recording(), test).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    pub(crate) fn explore_as<T: PartialEq + 'static>(
+        &self,
+        setup: Setup,
+        test: impl Fn() -> T + 'static,
+    ) -> Result<Exploration<T>, Error> {
+        Search::new(self, setup, Rc::new(test)).run()
+    }
+}
+
+impl Default for Explorer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Explorer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Explorer").field("max_states", &self.max_states).finish_non_exhaustive()
+    }
+}

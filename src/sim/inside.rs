@@ -1,0 +1,129 @@
+//! What code inside a simulation can ask of it. Each of these panics outside one.
+//!
+//! Chapter: book/src/simulator.md
+
+use std::cell::Cell;
+use std::fmt;
+use std::panic::Location;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::state::{Need, ThreadId, digest, mix};
+use super::world::World;
+use crate::sync::runtime::Runtime;
+use crate::trace::Trace;
+use crate::trace::event::Event;
+use crate::trace::tracer::Report;
+
+/// A simulated thread started by [`spawn`].
+pub struct Thread<T> {
+    id: ThreadId,
+    result: Rc<Cell<Option<T>>>,
+}
+
+impl<T> Thread<T> {
+    /// Waits for the thread to end, and returns what it returned.
+    pub fn join(self) -> T {
+        World::current().join(self.id);
+        self.result.take().expect("a thread that panics ends the simulation")
+    }
+}
+
+impl<T> fmt::Debug for Thread<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Thread").finish_non_exhaustive()
+    }
+}
+
+/// Starts a simulated thread, and with it a race that lasts until no thread can move.
+///
+/// # Panics
+///
+/// If `name`, which schedules use, is not made of letters, digits, `-` and `_`.
+#[track_caller]
+pub fn spawn<T: 'static>(name: &str, body: impl FnOnce() -> T + 'static) -> Thread<T> {
+    let is_plain = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+    assert!(!name.is_empty() && name.chars().all(is_plain), "a schedule cannot name `{name}`");
+    let (world, result) = (World::current(), Rc::new(Cell::new(None)));
+    let slot = result.clone();
+    let id = world.add_thread(name.into(), Box::new(move || slot.set(Some(body()))));
+    if !world.is_racing.replace(true) {
+        world.step.borrow_mut().is_over = true;
+    }
+    Thread { id, result }
+}
+
+/// Lets the other threads run until each is blocked or gone. The clock stands still.
+#[track_caller]
+pub fn settle() {
+    let world = World::current();
+    world.take_turn(Need::Rest);
+    world.state.borrow_mut().see(0);
+}
+
+/// Moves the clock, stopping at each time-out on the way, one due at the very end included.
+///
+/// On `main`, threads [settle] before and after each stop. On any other thread they do not, so a
+/// time-out can fire at any point of a race.
+// ANCHOR: advance
+#[track_caller]
+pub fn advance(duration: Duration) {
+    let world = World::current();
+    let is_main = world.state.borrow().current == 0;
+    let mut left = duration;
+    loop {
+        if is_main {
+            settle();
+        }
+        if left.is_zero() {
+            return;
+        }
+        let now = world.now().0;
+        let mut state = world.state.borrow_mut();
+        let stride = state.next_deadline().map_or(left, |deadline| left.min(deadline.0 - now));
+        state.clock.0 = now.saturating_add(stride);
+        left -= stride;
+        // ANCHOR_END: advance
+        state.see(digest(left));
+        drop(state);
+        emit(Event::Ticks(now.saturating_add(stride)), None);
+    }
+}
+
+/// The virtual time since the simulation began.
+#[track_caller]
+pub fn elapsed() -> Duration {
+    World::current().now().0
+}
+
+/// Writes a line of your own into the trace, as the event `notes`.
+#[track_caller]
+pub fn note(text: &str) {
+    emit(Event::Note, Some(&text.into()));
+}
+
+/// The trace so far. It is empty while [`explore`](super::explore) is searching.
+#[track_caller]
+pub fn trace() -> Trace {
+    World::current().watch.borrow().records.iter().cloned().collect()
+}
+
+#[track_caller]
+pub(crate) fn emit(event: Event, text: Option<&Arc<str>>) {
+    World::current().report(None, &Report { event, text, at: Location::caller() });
+}
+
+/// Tells the explorer that something which it cannot see, called `key`, has changed.
+pub(crate) fn remember(key: u64, old: u64, new: u64) {
+    World::current().state.borrow_mut().shared ^= mix(!key, old) ^ mix(!key, new);
+}
+
+/// Says that what follows is only clearing up, and is neither to be recorded nor checked.
+pub(crate) fn wind_down() {
+    World::current().is_winding_down.set(true);
+}
+
+pub(crate) fn is_winding_down() -> bool {
+    World::current().is_winding_down.get()
+}

@@ -1,0 +1,179 @@
+//! The real pool under a deterministic scheduler and a virtual clock.
+//!
+//! A pool built inside [`run`] has simulated threads. Only one moves at a time, time stands still
+//! until you [`advance`] it, and every [`Invariant`] is checked as it goes.
+//!
+//! ```
+//! use std::time::Duration;
+//! use poolbook::{Queue, Task, ThreadPool, sim};
+//!
+//! let trace = sim::run(|| {
+//!     let pool = ThreadPool::builder().core_size(0).max_size(1).queue(Queue::hand_off());
+//!     let pool = pool.keep_alive(Duration::from_secs(3600)).build().unwrap();
+//!     pool.execute(Task::new(|| ()).named("A")).unwrap();
+//!
+//!     sim::advance(Duration::from_secs(3600)); // takes no real time
+//!     assert_eq!(pool.stats().workers, 0);
+//!     sim::trace()
+//! });
+//! assert!(trace.in_order(&["w1 runs A", "w1 times-out", "w1 retires"]));
+//! ```
+//!
+//! Threads started by [`spawn`] race until all are at rest. [`explore`] tries every order of
+//! their steps, [`replay`] follows one, and [`random`] picks one from a seed.
+//!
+//! Simulated threads are coroutines on the caller's thread. They must block only in this crate's
+//! waits ([`interrupt::sleep`](crate::interrupt::sleep), a future, [`Thread::join`]): blocking on
+//! a standard lock or channel stops them all. They share thread-locals, and have 512 KiB of stack.
+//!
+//! Chapter: book/src/simulator.md
+
+pub(crate) mod coroutine;
+pub(crate) mod explore;
+pub(crate) mod graph;
+pub(crate) mod inside;
+pub(crate) mod invariants;
+pub(crate) mod machine;
+pub(crate) mod monitor;
+pub(crate) mod random;
+pub(crate) mod schedule;
+pub(crate) mod search;
+pub(crate) mod state;
+pub(crate) mod watch;
+pub(crate) mod world;
+
+use std::{error, fmt};
+
+use crate::trace::Trace;
+pub use explore::{Exploration, Explorer, Outcome};
+pub use inside::{Thread, advance, elapsed, note, settle, spawn, trace};
+pub use invariants::Invariant;
+use machine::{Machine, Setup};
+
+/// The most simulated threads that may be alive at once.
+pub const MAX_THREADS: usize = 1000;
+
+/// Runs `test` as the thread `main`. Each thread runs until it blocks, and then the oldest that
+/// can move is next. If `main` waits for something that only time can bring, the clock jumps there.
+///
+/// # Panics
+///
+/// With the timeline, if an invariant is broken or `test` panics.
+#[track_caller]
+pub fn run<T: 'static>(test: impl FnOnce() -> T + 'static) -> T {
+    match replay("", test) {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}
+
+/// Like [`run`], but racing threads follow `schedule` for as long as it lasts.
+///
+/// A schedule is a list of turns. `t1:queues` runs the thread `t1` until its next `queues` event,
+/// `t1` runs it until it blocks or ends, and `t1:+3` runs it for three sync operations.
+///
+/// ```
+/// use poolbook::{ThreadPool, sim};
+///
+/// let rejected = sim::replay("t1:reserves t2 t1", || {
+///     let pool = ThreadPool::single();
+///     let (one, two) = (pool.clone(), pool.clone());
+///     let submitter = sim::spawn("t1", move || one.execute(|| ()).is_err());
+///     sim::spawn("t2", move || two.shutdown());
+///     submitter.join()
+/// })?;
+/// assert!(rejected);
+/// # Ok::<(), sim::Error>(())
+/// ```
+pub fn replay<T: 'static>(schedule: &str, test: impl FnOnce() -> T + 'static) -> Result<T, Error> {
+    schedule::follow(schedule, Machine::start(Setup::recording(), test)).result
+}
+
+/// Like [`run`], but any thread may be paused at any sync operation, as `seed` decides.
+///
+/// ```
+/// use poolbook::{ThreadPool, sim};
+///
+/// for seed in 0..100 {
+///     let answer = sim::random(seed, || ThreadPool::single().submit(|| 42).unwrap().get())?;
+///     assert_eq!(answer, Ok(42));
+/// }
+/// # Ok::<(), sim::Error>(())
+/// ```
+pub fn random<T: 'static>(seed: u64, test: impl FnOnce() -> T + 'static) -> Result<T, Error> {
+    random::follow(seed, Machine::start(Setup::recording(), test)).result
+}
+
+/// Runs `test` once for every way in which its races can go, and collects what it returns.
+/// [`Explorer`] has the options, and the limits.
+///
+/// ```
+/// use poolbook::{ThreadPool, sim};
+///
+/// let found = sim::explore(|| {
+///     let pool = ThreadPool::single();
+///     let (one, two) = (pool.clone(), pool.clone());
+///     let submitter = sim::spawn("t1", move || one.execute(|| ()).is_ok());
+///     sim::spawn("t2", move || two.shutdown());
+///     sim::settle();
+///     (submitter.join(), pool.stats().completed)
+/// });
+/// assert!(found.complete && found.violations.is_empty());
+/// let mut outcomes: Vec<_> = found.outcomes.iter().map(|outcome| outcome.value).collect();
+/// outcomes.sort();
+/// assert_eq!(outcomes, [(false, 0), (true, 1)]); // rejected, or accepted and run
+/// ```
+pub fn explore<T: PartialEq + 'static>(test: impl Fn() -> T + 'static) -> Exploration<T> {
+    Explorer::new().explore(test)
+}
+
+/// Why a simulation did not reach its end.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Error {
+    /// An invariant was broken.
+    Violation(Box<Violation>),
+    /// The schedule is not well formed, or does not fit what is being simulated.
+    Schedule(String),
+    /// More than [`MAX_THREADS`] threads were alive.
+    TooManyThreads,
+}
+
+/// A broken invariant, and how it came about.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Violation {
+    /// Which invariant.
+    pub invariant: Invariant,
+    /// What went wrong, in a sentence.
+    pub message: String,
+    /// The schedule that replays it. Empty after [`random`], where the seed does that.
+    pub schedule: String,
+    /// Everything up to the moment that it showed.
+    pub trace: Trace,
+}
+
+/// The timeline, the invariant and the schedule. `{:#}` colours the timeline.
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.trace.timeline(), f)?;
+        write!(f, "\n\nBroken: {}. {}", self.invariant.name(), self.invariant.statement())?;
+        write!(f, "\n{}", self.message)?;
+        if !self.schedule.is_empty() {
+            write!(f, "\nSchedule: {}", self.schedule)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Violation(violation) => fmt::Display::fmt(violation, f),
+            Self::Schedule(problem) => write!(f, "the schedule does not fit: {problem}"),
+            Self::TooManyThreads => write!(f, "more than {MAX_THREADS} live threads, the limit"),
+        }
+    }
+}
+
+impl error::Error for Error {}

@@ -1,0 +1,212 @@
+//! Watching simulated pools: each event is recorded, checked, and may end the current step.
+//!
+//! Chapter: book/src/simulator.md
+
+use std::any::Any;
+use std::sync::{Arc, Weak};
+
+use super::invariants::Breach;
+use super::machine::{Grain, Purpose};
+use super::monitor::Monitor;
+use super::state::{digest, mix};
+use super::world::{Halt, WORLD, World};
+use crate::pool::interrupt::Interrupter;
+use crate::pool::worker::Worker;
+use crate::pool::{Main, Pool, queue};
+use crate::sync::JoinHandle;
+use crate::sync::runtime::peek;
+use crate::trace::Record;
+use crate::trace::event::{Event, Level};
+use crate::trace::record::PoolState;
+use crate::trace::tracer::{Observer, Report};
+
+#[derive(Default)]
+pub(super) struct Watch {
+    pub(super) pools: Vec<(Arc<Pool>, Monitor)>,
+    /// Kept only while searching.
+    workers: Vec<Weak<Worker>>,
+    pub(super) records: Vec<Record>,
+    pub(super) next_thread_name: Option<Arc<str>>,
+    /// For a reader's own test: the order in which its code ran.
+    order: u64,
+}
+
+/// Forwards a pool's events to the simulation that built it.
+struct Probe {
+    simulation: u32,
+    pool: usize,
+}
+
+impl Observer for Probe {
+    fn observe(&self, report: &Report<'_>) -> bool {
+        let world = WORLD.try_with(|world| world.borrow().clone()).ok().flatten();
+        let world = world.filter(|world| world.state.borrow().simulation == self.simulation);
+        world.inspect(|world| world.report(Some(self.pool), report)).is_some()
+    }
+}
+
+impl World {
+    pub(super) fn start_watching(&self, object: Arc<dyn Any + Send + Sync>) {
+        let mut watch = self.watch.borrow_mut();
+        let is_searching = self.setup.purpose == Purpose::Search;
+        if let Ok(pool) = object.clone().downcast::<Pool>() {
+            let simulation = self.state.borrow().simulation;
+            pool.tracer.add(Arc::new(Probe { simulation, pool: watch.pools.len() }));
+            if is_searching {
+                pool.main.digest_with(digest_main);
+                pool.queue.state.digest_with(digest_queue);
+            }
+            let monitor = peek(|| Monitor::new(&pool)).expect("a new pool holds no lock");
+            watch.pools.push((pool, monitor));
+        } else if let Ok(worker) = object.downcast::<Worker>() {
+            let pool =
+                watch.pools.iter().position(|(pool, _)| worker.interrupter.works_for(pool.number));
+            watch.next_thread_name = Some(match pool {
+                Some(later @ 1..) => format!("p{}.{}", later + 1, worker.id).into(),
+                _ => worker.id.to_string().into(),
+            });
+            if is_searching {
+                watch.workers.push(Arc::downgrade(&worker));
+            }
+        }
+    }
+
+    /// `pool` is `None` for the simulator's own events.
+    pub(super) fn report(&self, pool: Option<usize>, report: &Report<'_>) {
+        if self.is_winding_down.get() {
+            return;
+        }
+        self.note_in_step(report.event);
+        match self.setup.purpose {
+            Purpose::Record => self.record(pool, report),
+            Purpose::Search => self.update_past(report.event),
+        }
+        if let Some(index) = pool {
+            let thread = self.state.borrow().current;
+            let (pool, monitor) = &mut self.watch.borrow_mut().pools[index];
+            self.judge(|| monitor.on_event(pool, thread, report));
+        }
+    }
+
+    fn note_in_step(&self, event: Event) {
+        let mut step = self.step.borrow_mut();
+        if let Grain::Events(level) = step.grain {
+            step.events.push(event.name());
+            // Before the thread has touched anything shared, a pause would change nothing.
+            if event.level() <= level && step.operations > 0 {
+                (step.is_over, step.last_word) = (true, Some(event.name()));
+            }
+        }
+    }
+
+    fn record(&self, pool: Option<usize>, report: &Report<'_>) {
+        let (mut watch, mut state) = (self.watch.borrow_mut(), self.state.borrow_mut());
+        let last = watch.records.last().map(|record| record.pool.clone()).unwrap_or_default();
+        let (time, thread) = (state.clock.0, state.me().name.clone());
+        drop(state);
+        let pool_state = match watch.pools.get(pool.unwrap_or(0)) {
+            Some((pool, _)) => PoolState::read(pool, last),
+            None => last,
+        };
+        let mut record = Record::new(report, time, thread, pool_state);
+        if self.is_racing.get() {
+            let is_setting = self.setup.finest == Level::Fine && self.setup.is_scenario;
+            let matters = is_setting && matches!(record.event, Event::ReadsLimits { .. });
+            record.worth_showing = if matters { Level::Fine } else { Level::Detail };
+        }
+        watch.records.push(record);
+    }
+
+    // ANCHOR: forget
+    /// At these events a worker's stack holds nothing but what the event says. Forgetting how it
+    /// got there lets the explorer merge states that differ only in their pasts.
+    fn update_past(&self, event: Event) {
+        use Event::*;
+        if let Begins(..)
+        | Takes(_)
+        | Locks(_)
+        | Runs(_)
+        | Finishes(_)
+        | Panics(_)
+        | Unlocks
+        | Waits(..)
+        | TimesOut
+        | Wakes
+        | Leaves
+        | Retires { .. }
+        | Dies
+        | Exits { .. }
+        | Replaces
+        | KeepsServing(_) = event
+        {
+            self.state.borrow_mut().me().past = digest(event);
+        }
+        // ANCHOR_END: forget
+        if let Arrives(_) | Accepted(_) | Rejected(_) | Runs(_) | Finishes(_) | Note = event {
+            self.remember_order(digest(event));
+        }
+    }
+
+    /// A reader's test may keep state that we cannot see, which depends on what ran when.
+    pub(super) fn remember_order(&self, what: u64) {
+        if !self.setup.is_scenario {
+            let mut watch = self.watch.borrow_mut();
+            watch.order = mix(mix(watch.order, self.state.borrow().current as u64), what);
+        }
+    }
+
+    pub(super) fn check_after_step(&self) {
+        let thread = self.state.borrow().current;
+        self.judge_each(|pool, monitor| monitor.after_step(pool, thread));
+    }
+
+    pub(super) fn check_at_rest(&self) {
+        self.judge_each(|pool, monitor| monitor.at_rest(pool));
+    }
+
+    fn judge_each(&self, check: impl Fn(&Pool, &mut Monitor) -> Result<(), Breach>) {
+        if !self.is_winding_down.get() {
+            for (pool, monitor) in &mut self.watch.borrow_mut().pools {
+                self.judge(|| check(pool, monitor));
+            }
+        }
+    }
+
+    fn judge(&self, check: impl FnOnce() -> Result<(), Breach>) {
+        if let Some(Err(breach)) = peek(check) {
+            self.stop(Halt::Breach(breach));
+        }
+    }
+
+    pub(super) fn fingerprint(&self) -> u64 {
+        let watch = self.watch.borrow();
+        let monitors = watch.pools.iter().map(|(_, monitor)| digest(monitor.memory()));
+        monitors.fold(mix(self.state.borrow().fingerprint(), watch.order), mix)
+    }
+}
+
+fn digest_main(main: &Main) -> u64 {
+    let thread = |handle: &JoinHandle| match handle {
+        JoinHandle::Simulated(thread) => *thread as u64 + 1,
+        JoinHandle::Real(_) => 0,
+    };
+    let Main { workers, largest, completed, waiters, a_start_has_failed, threads } = main;
+    let retired = threads.last_retired.as_ref().map(thread);
+    let counts =
+        digest((largest, completed, waiters.len(), a_start_has_failed, threads.started, retired));
+    let listed = workers.iter().map(|worker| worker.id.0).fold(counts, mix);
+    threads.live.iter().map(|(_, handle)| thread(handle)).fold(mix(listed, 0), mix)
+}
+
+fn digest_queue(queue: &queue::State) -> u64 {
+    let world = World::current();
+    let watch = world.watch.borrow();
+    let id_of = |waiter: &Interrupter| {
+        let mut workers = watch.workers.iter().filter_map(Weak::upgrade);
+        workers.find(|worker| worker.interrupter.is(waiter)).map_or(0, |worker| worker.id.0)
+    };
+    let tasks = queue.tasks.iter().map(|task| task.id().0).fold(0, mix);
+    let waiters = queue.waiters.iter().map(id_of).fold(mix(tasks, 0), mix);
+    let slots = queue.slots.iter().map(|(owner, task)| mix(id_of(owner), task.id().0));
+    slots.fold(mix(waiters, 0), mix)
+}

@@ -1,0 +1,33 @@
+//! A clock that is real, or virtual under the simulator.
+//!
+//! Chapter: book/src/simulator.md
+
+use std::sync::LazyLock;
+use std::time::{self, Duration};
+
+use super::runtime;
+
+/// A moment, as the time since the clock started.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Instant(pub(crate) Duration);
+
+impl Instant {
+    /// The moment `wait` from now. `None` is never, which is what `Duration::MAX` asks for.
+    pub(crate) fn after(wait: Duration) -> Option<Self> {
+        if wait == Duration::MAX { None } else { now().0.checked_add(wait).map(Self) }
+    }
+
+    /// The time left until this moment, or zero.
+    pub(crate) fn remaining(self) -> Duration {
+        self.0.saturating_sub(now().0)
+    }
+
+    pub(crate) fn has_come(self) -> bool {
+        self <= now()
+    }
+}
+
+pub(crate) fn now() -> Instant {
+    static START: LazyLock<time::Instant> = LazyLock::new(time::Instant::now);
+    runtime::simulated(|runtime| runtime.now()).unwrap_or_else(|| Instant(START.elapsed()))
+}

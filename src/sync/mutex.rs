@@ -1,0 +1,94 @@
+//! A mutex: parking_lot's, taken in turn under the simulator.
+//!
+//! Chapter: book/src/primer.md
+
+use std::ops::{Deref, DerefMut};
+use std::panic;
+use std::sync::OnceLock;
+
+use super::runtime::{self, Busy, Contents, Mode, Tag};
+
+pub(crate) struct Mutex<T> {
+    /// parking_lot's, because a panic does not poison it and the pool outlives panics.
+    real: parking_lot::Mutex<T>,
+    tag: Tag,
+    digest: OnceLock<fn(&T) -> u64>,
+}
+
+impl<T> Mutex<T> {
+    pub(crate) fn new(value: T) -> Self {
+        Self { real: value.into(), tag: Tag::new(None), digest: OnceLock::new() }
+    }
+
+    #[inline]
+    pub(crate) fn lock(&self) -> MutexGuard<'_, T> {
+        match runtime::mode() {
+            Mode::Real => MutexGuard { real: self.real.lock(), simulated: None, changed: false },
+            mode => self.lock_in_turn(mode),
+        }
+    }
+
+    #[cold]
+    fn lock_in_turn(&self, mode: Mode) -> MutexGuard<'_, T> {
+        runtime::simulated(|runtime| runtime.lock(self.tag));
+        let real = self.real.try_lock().unwrap_or_else(|| panic::resume_unwind(Box::new(Busy)));
+        MutexGuard { real, simulated: (mode == Mode::Simulated).then_some(self), changed: false }
+    }
+
+    /// Tells the explorer how to sum up the contents, so that it can see when two schedules have
+    /// left the same thing here.
+    #[cfg(feature = "sim")]
+    pub(crate) fn digest_with(&self, digest: fn(&T) -> u64) {
+        self.digest.get_or_init(|| digest);
+    }
+}
+
+impl<T> Drop for Mutex<T> {
+    fn drop(&mut self) {
+        self.tag.release();
+    }
+}
+
+pub(crate) struct MutexGuard<'a, T> {
+    real: parking_lot::MutexGuard<'a, T>,
+    simulated: Option<&'a Mutex<T>>,
+    changed: bool,
+}
+
+impl<T> MutexGuard<'_, T> {
+    #[cold]
+    fn report_unlock(&self, mutex: &Mutex<T>) {
+        let contents = match mutex.digest.get() {
+            _ if !self.changed => Contents::Unchanged,
+            Some(digest) => Contents::Digest(digest(&self.real)),
+            None => Contents::Changed,
+        };
+        runtime::simulated(|runtime| runtime.unlock(mutex.tag, contents));
+    }
+}
+
+impl<T> Drop for MutexGuard<'_, T> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(mutex) = self.simulated {
+            self.report_unlock(mutex);
+        }
+    }
+}
+
+impl<T> Deref for MutexGuard<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        &self.real
+    }
+}
+
+impl<T> DerefMut for MutexGuard<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        self.changed = true;
+        &mut self.real
+    }
+}

@@ -1,0 +1,59 @@
+//! Streaming a pool's events down a channel.
+//!
+//! Chapter: book/src/reference.md
+
+use std::sync::{Arc, Weak};
+use std::thread;
+
+use crossbeam_channel::{Receiver, Sender};
+
+use super::record::{PoolState, Record};
+use super::tracer::{Observer, Report};
+use crate::Pool;
+use crate::sync::{self, Instant, runtime};
+
+impl Pool {
+    /// Streams the pool's events from now on, until the receiver is dropped.
+    ///
+    /// The channel is unbounded, so that a slow reader never holds the pool up: keep reading, or
+    /// drop it. It closes when the pool and its futures are gone. Each thread's records come in
+    /// order, but on real threads two threads' records may cross, and the state in a record is
+    /// read just after its event.
+    ///
+    /// ```
+    /// use poolbook::{Task, ThreadPool, trace::Trace};
+    ///
+    /// let pool = ThreadPool::single();
+    /// let events = pool.subscribe();
+    /// pool.execute(Task::new(|| ()).named("A"))?;
+    /// pool.close()?;
+    ///
+    /// let trace: Trace = events.try_iter().collect();
+    /// assert!(trace.in_order(&["* runs A", "* finishes A", "* terminates"]));
+    /// println!("{trace}");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn subscribe(&self) -> Receiver<Record> {
+        let (sender, receiver) = crossbeam_channel::unbounded();
+        let pool = Arc::downgrade(&self.share());
+        self.tracer.add(Arc::new(Stream { pool, sender, since: sync::now() }));
+        receiver
+    }
+}
+
+struct Stream {
+    pool: Weak<Pool>,
+    sender: Sender<Record>,
+    since: Instant,
+}
+
+impl Observer for Stream {
+    fn observe(&self, report: &Report<'_>) -> bool {
+        let state = self.pool.upgrade().map(|pool| PoolState::read(&pool, PoolState::default()));
+        let (thread, now) = runtime::identify()
+            .unwrap_or_else(|| (thread::current().name().unwrap_or("unnamed").into(), sync::now()));
+        let time = now.0.saturating_sub(self.since.0);
+        let state = state.unwrap_or_else(PoolState::of_dropped_pool);
+        self.sender.send(Record::new(report, time, thread, state)).is_ok()
+    }
+}

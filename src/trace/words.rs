@@ -1,0 +1,112 @@
+//! Each event in words.
+//!
+//! Chapter: book/src/reference.md
+
+use std::time::Duration;
+
+use super::event::Event;
+
+/// What the thread did, with `task` for the task's name.
+pub(crate) fn describe(event: Event, task: &str) -> String {
+    use Event::*;
+    match event {
+        ReadsCtl { state, workers } => format!("reads ctl: {state}, count {workers}"),
+        ChecksQueue { is_empty: true } => "looks at the queue: empty".into(),
+        ChecksQueue { is_empty: false } => "looks at the queue: not empty".into(),
+        ReadsLimits { core, max } => format!("reads the limits: core {core}, max {max}"),
+
+        Arrives(_) => format!("calls execute({task})"),
+        Queues(_) => format!("queues {task}"),
+        HandsOff(_) => format!("hands {task} to a waiting worker"),
+        NoRoom { hand_off: true, .. } => format!("no worker is waiting for {task}"),
+        NoRoom { hand_off: false, .. } => format!("no room in the queue for {task}"),
+        TakesBack(_) => format!("takes {task} back out of the queue"),
+        AlreadyGone(_) => format!("cannot take {task} back: it is gone"),
+        Accepted(_) => format!("execute({task}) returns Ok"),
+        Rejected(_) => format!("{task} is rejected"),
+
+        WantsNoWorker => "adds no worker in this state".into(),
+        AtLimit(bound, limit) => format!("cannot grow: at {bound} {limit}"),
+        Reserves(bound, limit) => format!("below {bound} {limit}: reserves a slot"),
+        LosesCas => "loses its CAS: ctl has changed".into(),
+        Restarts => "state changed: restarts the outer loop".into(),
+        TooLate => "shut down since the CAS: starts nobody".into(),
+        Starts(worker, Some(_)) => format!("starts {worker} with {task}"),
+        Starts(worker, None) => format!("starts {worker} with no task"),
+        RollsBack => "gives the slot back".into(),
+        SpawnFails => "gets no thread: the start has failed".into(),
+
+        Begins(..) => "reaches its loop, opens its lock".into(),
+        Locks(_) => format!("takes its lock for {task}"),
+        ClearsFlag => "clears its interrupt flag".into(),
+        SetsFlag => "sees STOP: sets its interrupt flag".into(),
+        Runs(_) => format!("runs {task}"),
+        Skips(_) => format!("the before-hook panics: skips {task}"),
+        Finishes(_) => format!("finishes {task}"),
+        Panics(_) => format!("{task} panics"),
+        Unlocks => "releases its lock".into(),
+
+        Takes(_) => format!("takes {task} from the queue"),
+        Waits(_, None) => "waits for a task, without limit".into(),
+        Waits(patience, Some(_)) => format!("waits for a task, up to {}", duration(patience)),
+        TimesOut => "times out".into(),
+        Wakes => "is interrupted, and looks again".into(),
+        Retires { over_max: true } => "retires: the pool is above max".into(),
+        Retires { over_max: false } => "retires: idle for too long".into(),
+        Leaves => "leaves: no task will come".into(),
+
+        Dies => "dies of the panic".into(),
+        Exits { .. } => "is off the list of workers".into(),
+        Replaces => "asks for a replacement".into(),
+        KeepsServing(_) => "gets no thread: keeps serving itself".into(),
+
+        FindsIdle(worker) => format!("gets {worker}'s lock: it is idle"),
+        Interrupts(worker) => format!("interrupts {worker}"),
+        Spares(worker) => format!("cannot get {worker}'s lock: leaves it alone"),
+        TooEarly(worker) => format!("{worker} has not begun: leaves it alone"),
+
+        ShutsDown => "shutdown".into(),
+        Stops => "shutdown_now".into(),
+        Returns(_) => format!("returns {task} to the caller"),
+        Cascades(worker) => format!("workers remain: tries {worker}"),
+        Tidies => "no worker remains: moves to TIDYING".into(),
+        CallsHook => "calls the terminated hook".into(),
+        HookReturns => "the terminated hook returns".into(),
+        Terminates => "terminates the pool".into(),
+        Awaits => "waits for termination".into(),
+
+        Discards(_) => format!("discards {task}"),
+        CallerRuns(_) => format!("runs {task} itself"),
+        Delegates(_) => format!("gives {task} to the custom policy"),
+        Removes(_) => format!("removes {task} from the queue"),
+        Purges(_) => format!("purges {task} from the queue"),
+
+        Claims(_) => format!("marks {task}'s future as running"),
+        FindsCancelled(_) => format!("finds {task} cancelled: nothing to do"),
+        Resolves(_, how) => format!("resolves {task}'s future with {how}"),
+        Cancels { started: true, .. } => format!("cancels {task}, which is running"),
+        Cancels { started: false, .. } => format!("cancels {task} before it starts"),
+
+        SetsLimits { core, max, core_timeout } => {
+            let core_timeout = if core_timeout { ", core time-out" } else { "" };
+            format!("sets core {core}, max {max}{core_timeout}")
+        }
+        SetsKeepAlive(keep_alive) => format!("sets the keep-alive to {}", duration(keep_alive)),
+        SetsPolicy => "sets the policy".into(),
+
+        Ticks(time) => format!("moves the clock to {}", duration(time)),
+        Tells(_, what) => format!("tells {task} to {what}"),
+        SeesInterrupt { obeys: true, .. } => format!("{task} sees the interrupt, and stops"),
+        SeesInterrupt { obeys: false, .. } => format!("{task} sees the interrupt, and goes on"),
+        Note | Command => task.into(),
+    }
+}
+
+/// Whole seconds where that is exact, else milliseconds, else microseconds.
+pub(crate) fn duration(duration: Duration) -> String {
+    match duration.subsec_nanos() {
+        0 => format!("{}s", duration.as_secs()),
+        nanos if nanos.is_multiple_of(1_000_000) => format!("{}ms", duration.as_millis()),
+        _ => format!("{}µs", duration.as_micros()),
+    }
+}
