@@ -63,10 +63,10 @@ impl Pool {
     // ANCHOR: replace
     /// `add_worker`, except that if no thread can start, this thread fills the slot itself.
     fn replace(&self, worker: &Arc<Worker>) -> Next {
-        self.trace(Event::Replaces);
         if !self.reserve_slot(None, Bound::Max) {
             return Next::Leave;
         }
+        self.trace(Event::Replaces);
         match self.start_worker(&mut None) {
             Ok(()) => Next::Leave,
             Err(NotStarted::NoThread(_)) => {

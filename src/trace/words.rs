@@ -57,7 +57,7 @@ pub(crate) fn describe(event: Event, task: &str) -> String {
 
         Dies => "dies of the panic".into(),
         Exits { .. } => "is off the list of workers".into(),
-        Replaces => "asks for a replacement".into(),
+        Replaces => "will start its own replacement".into(),
         KeepsServing(_) => "gets no thread: keeps serving itself".into(),
 
         FindsIdle(worker) => format!("gets {worker}'s lock: it is idle"),

@@ -1,0 +1,65 @@
+//! What the test crates share: the book's scenarios, and the snapshots that it includes.
+
+#![allow(dead_code, reason = "each test crate uses its own part of this")]
+
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use poolbook::scenario::{Playback, Scenario};
+
+/// A path below the top of the repository.
+pub fn path(relative: impl AsRef<Path>) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+#[track_caller]
+pub fn read(relative: impl AsRef<Path>) -> String {
+    let path = path(relative);
+    fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+/// The files below a folder that have this extension, sorted, as paths from the top with `/`.
+pub fn files(folder: &str, extension: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    for entry in fs::read_dir(path(folder)).unwrap_or_else(|error| panic!("{folder}: {error}")) {
+        let entry = entry.unwrap().path();
+        let name = format!("{folder}/{}", entry.file_name().unwrap().display());
+        if entry.is_dir() {
+            found.extend(files(&name, extension));
+        } else if entry.extension().is_some_and(|found| found == extension) {
+            found.push(name);
+        }
+    }
+    found.sort();
+    found
+}
+
+/// `book/scenarios/NAME.pool`, and the schedule in its `# schedule:` comment, if it has one.
+#[track_caller]
+pub fn scenario(name: &str) -> (Scenario, String) {
+    let text = read(format!("book/scenarios/{name}.pool"));
+    let schedule = text.lines().find_map(|line| line.strip_prefix("# schedule:"));
+    let scenario = text.parse().unwrap_or_else(|error| panic!("{name}: {error}"));
+    (scenario, schedule.unwrap_or_default().trim().into())
+}
+
+/// Plays one of the book's scenarios under its schedule.
+#[track_caller]
+pub fn play(name: &str) -> Playback {
+    let (scenario, schedule) = scenario(name);
+    scenario.replay(&schedule).unwrap()
+}
+
+/// Compares `text` with `snapshots/NAME.snap`. The name may have folders in it.
+///
+/// The file's header is always three lines, so a page includes it as `NAME.snap:4:`.
+#[track_caller]
+pub fn snapshot(name: &str, text: impl Display) {
+    let (folder, name) = name.rsplit_once('/').unwrap_or(("", name));
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path(path("snapshots").join(folder));
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    settings.bind(|| insta::assert_snapshot!(name, text.to_string()));
+}

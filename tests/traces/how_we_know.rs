@@ -1,0 +1,1 @@
+//! The traces behind the claims about the simulator and the explorer.

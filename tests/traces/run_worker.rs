@@ -1,0 +1,1 @@
+//! The traces behind the claims about run_worker.
