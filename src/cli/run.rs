@@ -19,6 +19,9 @@ pub struct Arguments {
     /// Print the trace with one lane for each thread
     #[arg(long, group = "format")]
     timeline: bool,
+    /// Draw the timeline as an SVG picture
+    #[arg(long, group = "format")]
+    svg: bool,
     /// Show every event, not just the main ones
     #[arg(long, conflicts_with = "json")]
     all: bool,
@@ -41,7 +44,7 @@ pub fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
         Err(stopped) => stopped,
     };
     match &stopped.error {
-        Error::Violation(violation) if arguments.json => {
+        Error::Violation(violation) if arguments.json || arguments.svg => {
             show(arguments, &stopped.so_far, out)?;
             writeln!(std::io::stderr(), "{violation}")?;
             Err(Failure::Violation)
@@ -69,7 +72,9 @@ fn show(arguments: &Arguments, playback: &Playback, out: &mut impl Write) -> Res
     }
     let everything = arguments.all.then(|| playback.trace.everything());
     let trace = everything.as_ref().unwrap_or(&playback.trace);
-    if arguments.timeline {
+    if arguments.svg {
+        writeln!(out, "{}", trace.svg())?;
+    } else if arguments.timeline {
         writeln!(out, "{:#}", trace.timeline())?;
     } else {
         writeln!(out, "{trace:#}")?;

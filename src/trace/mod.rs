@@ -1,13 +1,14 @@
 //! Traces: what a pool did, step by step, with its state beside each step.
 //!
 //! A real pool streams [`Record`]s to whoever [subscribes](crate::Pool::subscribe), and a
-//! simulated one is always recorded. A [`Trace`] prints them as a table or a timeline.
+//! simulated one is always recorded. A [`Trace`] prints them as a table, a timeline or a picture.
 //!
 //! Chapter: book/src/reference.md
 
 pub(crate) mod event;
 pub(crate) mod record;
 mod stream;
+mod svg;
 pub(crate) mod text;
 pub(crate) mod tracer;
 pub(crate) mod words;
