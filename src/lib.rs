@@ -22,6 +22,8 @@
 //! |---|---|
 //! | make a pool | [`ThreadPool`], [`Builder`], [`Queue`], [`Policy`] |
 //! | run tasks, resize, shut down | [`Pool`], [`Task`], [`TaskFuture`] |
+//! | run a batch, or take the first answer | [`Pool::invoke_all`], [`Pool::invoke_any`] |
+//! | run a task later, or again and again | [`ScheduledPool`] |
 //! | write a task that can be stopped | [`interrupt`] |
 //! | watch a real pool | [`Pool::subscribe`], [`trace`] |
 //! | test under a deterministic scheduler and a virtual clock | `sim` (feature `sim`) |
@@ -48,9 +50,11 @@ pub use pool::builder::{Builder, NotChosen};
 pub use pool::ctl::RunState;
 pub use pool::factory::ThreadSettings;
 pub use pool::future::{Cancel, FutureState, TaskError, TaskFuture};
+pub use pool::invoke::InvokeError;
 pub use pool::limits::ConfigError;
 pub use pool::panic::Panic;
 pub use pool::reject::{CustomPolicy, Policy, Reason, Rejected};
+pub use pool::scheduled::ScheduledPool;
 pub use pool::stats::Stats;
 pub use pool::storage::{Queue, TaskQueue};
 pub use pool::task::Task;

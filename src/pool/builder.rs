@@ -56,7 +56,7 @@ pub struct Builder<Max = NotChosen, Q = NotChosen> {
 }
 
 pub(super) struct Options {
-    core: Option<usize>,
+    pub(super) core: Option<usize>,
     keep_alive: Duration,
     core_timeout: bool,
     policy: Policy,

@@ -9,31 +9,38 @@ pub(crate) mod add_worker;
 pub(crate) mod await_termination;
 pub(crate) mod builder;
 pub(crate) mod ctl;
+pub(crate) mod delay_queue;
 pub(crate) mod execute;
 pub(crate) mod factory;
 pub(crate) mod future;
 pub(crate) mod get_task;
 pub(crate) mod hooks;
 pub(crate) mod interrupt;
+pub(crate) mod invoke;
 pub(crate) mod limits;
 pub(crate) mod panic;
+pub(crate) mod periodic;
 pub(crate) mod presets;
 pub(crate) mod promise;
 pub(crate) mod queue;
 pub(crate) mod reject;
 pub(crate) mod resize;
 pub(crate) mod run_worker;
+pub(crate) mod scheduled;
 pub(crate) mod shutdown;
 pub(crate) mod stats;
 pub(crate) mod storage;
 pub(crate) mod task;
 pub(crate) mod threads;
+pub(crate) mod timetable;
 pub(crate) mod try_terminate;
 pub(crate) mod worker;
 pub(crate) mod worker_exit;
 pub(crate) mod worker_lock;
 
+use std::fmt;
 use std::ops::Deref;
+use std::panic::RefUnwindSafe;
 use std::sync::{Arc, Weak};
 
 use crate::sync::Mutex;
@@ -158,3 +165,12 @@ impl Deref for ThreadPool {
         &self.0.0
     }
 }
+
+impl fmt::Display for ThreadPool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&**self, f)
+    }
+}
+
+/// The user's code runs under none of the pool's locks, so its panics leave nothing half done.
+impl RefUnwindSafe for Pool {}

@@ -19,7 +19,7 @@ type Callback = Box<dyn FnOnce() + Send>;
 pub(super) type Outcome = Result<(), TaskError>;
 
 // ANCHOR: phase
-pub(super) enum Phase<T> {
+enum Phase<T> {
     /// The body is here, not in the queue, so that cancelling frees what it captured at once.
     Waiting(Body<T>),
     Running(Interrupter),
@@ -28,8 +28,8 @@ pub(super) enum Phase<T> {
 }
 // ANCHOR_END: phase
 
-pub(super) struct State<T> {
-    pub(super) phase: Phase<T>,
+struct State<T> {
+    phase: Phase<T>,
     waiters: Vec<Interrupter>,
     callbacks: Vec<Callback>,
 }
@@ -37,7 +37,7 @@ pub(super) struct State<T> {
 /// What a task and its future share.
 pub(super) struct Shared<T> {
     pub(super) id: TaskId,
-    pub(super) state: Mutex<State<T>>,
+    state: Mutex<State<T>>,
     /// Under a lock of its own, which the pool never needs again once the value is in: cloning
     /// the value is the user's code.
     pub(super) value: Mutex<Option<T>>,
@@ -63,7 +63,7 @@ impl<T> Shared<T> {
     }
 
     /// Takes the body, and leaves word of whom to interrupt. `None` if a cancel came first.
-    pub(super) fn claim(&self) -> Option<Body<T>> {
+    fn claim(&self) -> Option<Body<T>> {
         let me = interrupt::current();
         let mut state = self.state.lock();
         let body = match mem::replace(&mut state.phase, Phase::Running(me)) {
@@ -101,7 +101,7 @@ impl<T> Shared<T> {
 
     // ANCHOR: complete
     /// Records the outcome, unless there is one already. Says whether it did.
-    pub(super) fn complete(&self, outcome: Outcome) -> bool {
+    fn complete(&self, outcome: Outcome) -> bool {
         let state = self.state.lock();
         if let Phase::Done(_) = state.phase {
             return false;
@@ -174,6 +174,27 @@ impl<T> Shared<T> {
     }
 }
 
+impl Shared<()> {
+    // ANCHOR: run_and_reset
+    /// Runs the body, and puts it back for next time. False if there will be no next time.
+    pub(super) fn run_and_reset(&self) -> bool {
+        let Some(mut body) = self.claim() else { return false };
+        match contain(&mut body) {
+            Err(panic) => _ = self.complete(Err(TaskError::Panicked(panic))),
+            Ok(()) => {
+                let mut state = self.state.lock();
+                if let Phase::Running(_) = state.phase {
+                    state.phase = Phase::Waiting(body);
+                    return true;
+                }
+            }
+        }
+        drop_quietly(body);
+        false
+    }
+    // ANCHOR_END: run_and_reset
+}
+
 // ANCHOR: promise
 /// The half that travels through the pool. However its journey ends, it is dropped, and so no
 /// future stays pending for ever.
@@ -197,6 +218,10 @@ impl<T: Send> Job for Promise<T> {
 
     fn is_cancelled(&self) -> bool {
         self.0.state() == FutureState::Cancelled
+    }
+
+    fn cancel(&self) {
+        self.0.cancel(Cancel::LetRun);
     }
 
     fn attach(&self, tracer: &Tracer) {

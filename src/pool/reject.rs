@@ -140,6 +140,8 @@ pub enum Reason {
     ShutDown,
     /// The pool has no thread, and could not start one.
     NoThread(io::Error),
+    /// A periodic task was given a period of zero. The task in the error runs its body once.
+    ZeroPeriod,
 }
 
 /// A task that the pool did not take. It is not queued, and will not run unless you run it.
@@ -187,6 +189,7 @@ impl fmt::Display for Rejected {
             Reason::Saturated => "task rejected: the queue is full and the pool cannot grow",
             Reason::ShutDown => "task rejected: the pool is shut down",
             Reason::NoThread(_) => "task rejected: the pool has no thread and cannot start one",
+            Reason::ZeroPeriod => "task rejected: a period must be above zero",
         })
     }
 }

@@ -6,6 +6,7 @@ use std::any::Any;
 use std::fmt;
 use std::sync::Arc;
 
+use super::panic::drop_quietly;
 use super::reject::Rejected;
 use super::{Pool, interrupt};
 use crate::sync;
@@ -36,6 +37,9 @@ pub(super) trait Job: Send {
     fn is_cancelled(&self) -> bool {
         false
     }
+
+    /// Cancels the job's future, if it has one.
+    fn cancel(&self) {}
 
     /// Tells a job that has events of its own where to send them.
     fn attach(&self, _tracer: &Tracer) {}
@@ -112,6 +116,10 @@ impl Task {
         self.job.run();
     }
 
+    pub(super) fn cancel(&self) {
+        self.job.cancel();
+    }
+
     pub(crate) fn attach(&self, tracer: &Tracer) {
         self.job.attach(tracer);
     }
@@ -137,13 +145,17 @@ struct Labelled {
 
 impl Job for Labelled {
     fn run(self: Box<Self>) {
-        // Keeps a tag with a destructor out of the way of a task that panics.
-        drop(self.tag);
+        // A tag's destructor may panic, and must cost us neither the task nor the process.
+        drop_quietly(self.tag);
         self.job.run();
     }
 
     fn is_cancelled(&self) -> bool {
         self.job.is_cancelled()
+    }
+
+    fn cancel(&self) {
+        self.job.cancel();
     }
 
     fn attach(&self, tracer: &Tracer) {

@@ -135,6 +135,8 @@ events! {
     Headline "finds-cancelled" FindsCancelled(TaskId),
     Headline "resolves"        Resolves(TaskId, &'static str),
     Headline "cancels"         Cancels { task: TaskId, started: bool },
+    // The scheduled pool
+    Headline "schedules"       Schedules(TaskId, Duration),
     // Setters
     Headline "sets-limits"     SetsLimits { core: usize, max: usize, core_timeout: bool },
     Headline "sets-keep-alive" SetsKeepAlive(Duration),
@@ -174,6 +176,7 @@ impl Event {
             | Claims(task)
             | FindsCancelled(task)
             | Resolves(task, _)
+            | Schedules(task, _)
             | Tells(task, _)
             | NoRoom { task, .. }
             | Cancels { task, .. }

@@ -1,0 +1,99 @@
+//! A queue that holds each task back until it is due. To the pool it is a queue like any other.
+//!
+//! Chapter: book/src/scheduled.md
+
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap};
+use std::time::Duration;
+
+use super::storage::TaskQueue;
+use super::task::Task;
+use crate::sync::Instant;
+use crate::trace::event::TaskId;
+
+/// Later than any clock will ever show.
+const NEVER: Instant = Instant(Duration::MAX);
+
+/// The moment `delay` from now.
+pub(super) fn after(delay: Duration) -> Instant {
+    Instant::after(delay).unwrap_or(NEVER)
+}
+
+/// The tag of a scheduled task.
+#[derive(Clone)]
+pub(super) struct Timing {
+    pub(super) due: Instant,
+    pub(super) is_periodic: bool,
+    /// Breaks ties. Drawn when the task is first queued, and kept for all its runs.
+    ticket: OnceCell<u64>,
+}
+
+impl Timing {
+    pub(super) fn once(delay: Duration) -> Self {
+        Self { due: after(delay), is_periodic: false, ticket: OnceCell::new() }
+    }
+
+    pub(super) fn periodic(initial_delay: Duration) -> Self {
+        Self { is_periodic: true, ..Self::once(initial_delay) }
+    }
+}
+
+/// How long until `due`: zero if it has come, `Duration::MAX` if it never will.
+pub(super) fn until(due: Instant) -> Duration {
+    if due == NEVER { Duration::MAX } else { due.remaining() }
+}
+
+// ANCHOR: queue
+/// Sorts by due time, then by ticket. The id keeps any two places apart.
+type Place = (Instant, u64, TaskId);
+
+#[derive(Default)]
+pub(super) struct DelayQueue {
+    tasks: BTreeMap<Place, Task>,
+    /// Most time-outs are cancelled before they fire, so finding one must not take a search.
+    places: HashMap<TaskId, Place>,
+    tickets: u64,
+}
+// ANCHOR_END: queue
+
+impl TaskQueue for DelayQueue {
+    fn push(&mut self, task: Task) -> Result<(), Task> {
+        self.tickets += 1;
+        let place = match task.tag::<Timing>() {
+            Some(timing) => (timing.due, *timing.ticket.get_or_init(|| self.tickets), task.id()),
+            None => (after(Duration::ZERO), self.tickets, task.id()),
+        };
+        self.places.insert(task.id(), place);
+        self.tasks.insert(place, task);
+        Ok(())
+    }
+
+    // ANCHOR: pop
+    fn pop(&mut self) -> Option<Task> {
+        let task = self.tasks.first_entry().filter(|first| first.key().0.has_come())?.remove();
+        self.places.remove(&task.id());
+        Some(task)
+    }
+
+    fn next_due_in(&self) -> Option<Duration> {
+        self.tasks.keys().next().map(|(due, ..)| until(*due))
+    }
+
+    fn len(&self) -> usize {
+        self.tasks.len()
+    }
+    // ANCHOR_END: pop
+
+    fn iter(&self) -> Box<dyn Iterator<Item = &Task> + '_> {
+        Box::new(self.tasks.values())
+    }
+
+    fn remove(&mut self, id: TaskId) -> Option<Task> {
+        self.tasks.remove(&self.places.remove(&id)?)
+    }
+
+    fn remove_where(&mut self, chosen: &mut dyn FnMut(&Task) -> bool) -> Vec<Task> {
+        let removed = self.tasks.extract_if(.., |_, task| chosen(task)).map(|(_, task)| task);
+        removed.inspect(|task| _ = self.places.remove(&task.id())).collect()
+    }
+}

@@ -1,0 +1,273 @@
+//! The scheduled pool: the same pool, given a delay queue and a hook at shutdown.
+//!
+//! Chapter: book/src/scheduled.md
+
+use std::fmt;
+use std::ops::Deref;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::builder::Builder;
+use super::delay_queue::{DelayQueue, Timing};
+use super::future::TaskFuture;
+use super::limits::ConfigError;
+use super::periodic::{Pace, Periodic};
+use super::promise::{Promise, Shared};
+use super::reject::{Reason, Rejected};
+use super::storage::Queue;
+use super::task::Task;
+use super::timetable::Rules;
+use super::{Pool, ThreadPool};
+use crate::trace::event::TaskId;
+
+/// A pool that runs tasks after a delay, or periodically. It has all the methods of [`Pool`].
+///
+/// It does not grow past its core size. **It can exhaust memory**: its queue is unbounded, and a
+/// cancelled task stays there until it is due, unless you
+/// [say otherwise](Self::set_remove_on_cancel).
+///
+/// Clones share one pool, and dropping the last shuts it down. Delayed tasks then still run, and
+/// periodic ones are cancelled.
+///
+/// ```
+/// use std::time::Duration;
+///
+/// let pool = poolbook::ScheduledPool::new(1);
+/// let later = pool.schedule(Duration::from_millis(5), || "five milliseconds later")?;
+/// assert_eq!(later.get()?, "five milliseconds later");
+/// pool.close()?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct ScheduledPool {
+    pool: ThreadPool,
+    rules: Arc<Rules>,
+    task_name: Option<Arc<str>>,
+}
+
+impl Builder {
+    /// Makes a [`ScheduledPool`], which brings its own queue and has no use for a maximum. The
+    /// core size is 1 unless you set it.
+    ///
+    /// ```
+    /// use poolbook::{ThreadPool, ThreadSettings};
+    ///
+    /// let timers = ThreadPool::builder()
+    ///     .core_size(2)
+    ///     .thread_factory(|n| Ok(ThreadSettings::new().name(format!("timer-{n}"))))
+    ///     .build_scheduled()?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    // ANCHOR: build
+    pub fn build_scheduled(mut self) -> Result<ScheduledPool, ConfigError> {
+        let rules = Arc::new(Rules::new());
+        let sweeper = rules.clone();
+        self.options.hooks.on_shutdown = Some(Box::new(move |pool| sweeper.sweep(pool)));
+        self.options.core.get_or_insert(1);
+        let pool = self.max_size(usize::MAX).queue(Queue::custom(DelayQueue::default())).build()?;
+        Ok(ScheduledPool { pool, rules, task_name: None })
+    }
+    // ANCHOR_END: build
+}
+
+impl ScheduledPool {
+    /// A pool of up to `core` workers. With 0, it has a worker only while it has tasks.
+    pub fn new(core: usize) -> Self {
+        let builder = ThreadPool::builder().core_size(core).keep_alive(Duration::from_millis(10));
+        builder.build_scheduled().expect("every core size is valid")
+    }
+
+    /// Runs `body` once, no sooner than `delay` from now. Tasks due at the same moment start in
+    /// the order in which they were scheduled.
+    ///
+    /// # Errors
+    ///
+    /// [`Rejected`] after a shutdown, or if the pool has no thread and cannot start one.
+    pub fn schedule<T: Send + 'static>(
+        &self,
+        delay: Duration,
+        body: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<TaskFuture<T>, Rejected> {
+        let (mut task, future) = Task::with_future(body);
+        if let Some(name) = &self.task_name {
+            task = task.named(name);
+        }
+        self.place(task.with_tag(Timing::once(delay)), future)
+    }
+
+    /// Runs `body` after `initial_delay`, and then every `period`, counted from when the last run
+    /// was due. Runs never overlap: late ones follow each other at once until they have caught up.
+    ///
+    /// The future never succeeds. The task goes on until it is cancelled, or panics.
+    ///
+    /// # Errors
+    ///
+    /// As for [`schedule`](Self::schedule), and [`Reason::ZeroPeriod`].
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use poolbook::{Cancel, ScheduledPool};
+    ///
+    /// let (pool, period) = (ScheduledPool::new(1), Duration::from_millis(2));
+    /// let (tick, ticks) = std::sync::mpsc::channel();
+    /// let clock = pool.schedule_at_fixed_rate(period, period, move || _ = tick.send(()))?;
+    /// assert_eq!(ticks.iter().take(3).count(), 3);
+    /// assert!(clock.cancel(Cancel::LetRun));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn schedule_at_fixed_rate(
+        &self,
+        initial_delay: Duration,
+        period: Duration,
+        body: impl FnMut() + Send + 'static,
+    ) -> Result<TaskFuture<()>, Rejected> {
+        self.repeat(initial_delay, Pace::FixedRate, period, body)
+    }
+
+    /// Like [`schedule_at_fixed_rate`](Self::schedule_at_fixed_rate), but `delay` is counted from
+    /// the end of each run, so there is never anything to catch up.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    /// use poolbook::{ScheduledPool, TaskError};
+    ///
+    /// let (pool, mut runs) = (ScheduledPool::new(1), 0);
+    /// let poll = pool.schedule_with_fixed_delay(Duration::ZERO, Duration::from_millis(1), move || {
+    ///     runs += 1;
+    ///     assert!(runs < 3, "a panic ends the series");
+    /// })?;
+    /// assert!(matches!(poll.get(), Err(TaskError::Panicked(_))));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn schedule_with_fixed_delay(
+        &self,
+        initial_delay: Duration,
+        delay: Duration,
+        body: impl FnMut() + Send + 'static,
+    ) -> Result<TaskFuture<()>, Rejected> {
+        self.repeat(initial_delay, Pace::FixedDelay, delay, body)
+    }
+
+    /// [`schedule`](Self::schedule) with no delay.
+    pub fn submit<T: Send + 'static>(
+        &self,
+        body: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<TaskFuture<T>, Rejected> {
+        self.schedule(Duration::ZERO, body)
+    }
+
+    /// [`submit`](Self::submit), with the future thrown away. A panic reaches no hook.
+    pub fn execute(&self, body: impl FnOnce() + Send + 'static) -> Result<TaskId, Rejected> {
+        self.submit(body).map(|future| future.id())
+    }
+
+    /// A handle to the same pool that gives the tasks it schedules a name, for traces and hooks.
+    ///
+    /// ```
+    /// let pool = poolbook::ScheduledPool::new(1);
+    /// pool.named("backup").schedule(std::time::Duration::from_secs(3600), || ())?;
+    /// assert_eq!(pool.shutdown_now()[0].name(), Some("backup"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn named(&self, name: &str) -> Self {
+        Self { task_name: Some(name.into()), ..self.clone() }
+    }
+
+    /// Whether tasks that are not due yet still run after a shutdown, or are cancelled. Default:
+    /// they run. May be turned off after the shutdown too.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// let pool = poolbook::ScheduledPool::new(1);
+    /// pool.schedule(Duration::from_secs(3600), || ())?;
+    /// pool.set_delayed_after_shutdown(false);
+    /// pool.close()?; // does not take an hour
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_delayed_after_shutdown(&self, on: bool) {
+        self.rules.delayed_after_shutdown.store(on);
+        self.sweep_if_shut_down();
+    }
+
+    /// Whether periodic tasks go on after a shutdown, or are cancelled. Default: they are
+    /// cancelled. May be turned off again after the shutdown.
+    pub fn set_periodic_after_shutdown(&self, on: bool) {
+        self.rules.periodic_after_shutdown.store(on);
+        self.sweep_if_shut_down();
+    }
+
+    /// Whether cancelling a task takes it out of the queue at once. Default: no, it stays until it
+    /// is due, or [purged](Pool::purge). After a shutdown it is always taken out.
+    ///
+    /// ```
+    /// use std::time::Duration;
+    ///
+    /// let pool = poolbook::ScheduledPool::new(1);
+    /// pool.set_remove_on_cancel(true);
+    /// pool.schedule(Duration::from_secs(3600), || ())?.cancel(poolbook::Cancel::LetRun);
+    /// assert_eq!(pool.stats().queued, 0);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn set_remove_on_cancel(&self, on: bool) {
+        self.rules.remove_on_cancel.store(on);
+    }
+
+    fn sweep_if_shut_down(&self) {
+        if self.is_shutdown() {
+            self.rules.sweep(self);
+        }
+    }
+
+    fn repeat(
+        &self,
+        initial_delay: Duration,
+        pace: Pace,
+        period: Duration,
+        body: impl FnMut() + Send + 'static,
+    ) -> Result<TaskFuture<()>, Rejected> {
+        if period.is_zero() {
+            return Err(Rejected::new(Task::new(body), Reason::ZeroPeriod));
+        }
+        let shared = Shared::new(Box::new(body));
+        let (promise, timing) = (Promise(shared.clone()), Timing::periodic(initial_delay));
+        let (name, pool, rules) = (self.task_name.clone(), self.me.clone(), self.rules.clone());
+        let job = Periodic { promise, timing, pace, period, name, pool, rules };
+        self.place(Task::from_job(shared.id, job), TaskFuture(shared))
+    }
+
+    // ANCHOR: place
+    fn place<T>(&self, task: Task, future: TaskFuture<T>) -> Result<TaskFuture<T>, Rejected> {
+        let (id, pool, rules) = (task.id(), self.me.clone(), self.rules.clone());
+        // A task that is still queued when its future is done can only have been cancelled.
+        future.on_done(move || {
+            if let Some(pool) = pool.upgrade().filter(|pool| rules.evicts_cancelled(pool)) {
+                pool.remove(id);
+            }
+        });
+        self.receive(task, |task| self.admit_delayed(task).or_else(|no| self.reject(no)))?;
+        Ok(future)
+    }
+    // ANCHOR_END: place
+}
+
+impl Deref for ScheduledPool {
+    type Target = Pool;
+
+    fn deref(&self) -> &Pool {
+        &self.pool
+    }
+}
+
+impl fmt::Display for ScheduledPool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(&self.pool, f)
+    }
+}
+
+impl fmt::Debug for ScheduledPool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ScheduledPool").field(&self.stats()).finish()
+    }
+}

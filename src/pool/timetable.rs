@@ -1,0 +1,99 @@
+//! The scheduled pool's way into the queue, and its rules for which tasks may go on waiting there.
+//!
+//! Chapter: book/src/scheduled.md
+
+use super::Pool;
+use super::ctl::RunState;
+use super::delay_queue::{self, Timing};
+use super::panic::drop_quietly;
+use super::reject::{Reason, Rejected};
+use super::task::Task;
+use crate::sync::AtomicBool;
+use crate::trace::event::Event;
+
+impl Pool {
+    // ANCHOR: admit
+    /// `admit` for a task that may not be due yet, and so can never be a worker's first task.
+    pub(super) fn admit_delayed(&self, task: Task) -> Result<(), Rejected> {
+        let id = task.id();
+        if !self.read_ctl().is_running() {
+            return Err(Rejected::new(task, Reason::ShutDown));
+        }
+        self.enqueue(task);
+        // The same two second looks as in `execute`.
+        if !self.read_ctl().is_running()
+            && let Some(task) = self.remove(id)
+        {
+            return Err(Rejected::new(task, Reason::ShutDown));
+        }
+        if let Err(error) = self.rescue_queue()
+            && let Some(task) = self.remove(id)
+        {
+            return Err(Rejected::new(task, Reason::NoThread(error)));
+        }
+        Ok(())
+    }
+    // ANCHOR_END: admit
+
+    // ANCHOR: enqueue
+    /// Queues a task, and adds a worker if the pool is below its core size.
+    pub(super) fn enqueue(&self, task: Task) {
+        if let Some(timing) = task.tag::<Timing>() {
+            self.trace(Event::Schedules(task.id(), delay_queue::until(timing.due)));
+        }
+        self.queue.offer(task).expect("a delay queue is never full");
+        if self.read_ctl().workers() < self.read_limits().core {
+            self.prestart_core_thread();
+        }
+    }
+    // ANCHOR_END: enqueue
+}
+
+/// A scheduled pool's three switches.
+pub(super) struct Rules {
+    pub(super) delayed_after_shutdown: AtomicBool,
+    pub(super) periodic_after_shutdown: AtomicBool,
+    pub(super) remove_on_cancel: AtomicBool,
+}
+
+impl Rules {
+    pub(super) fn new() -> Self {
+        Self {
+            delayed_after_shutdown: AtomicBool::new(true),
+            periodic_after_shutdown: AtomicBool::new(false),
+            remove_on_cancel: AtomicBool::new(false),
+        }
+    }
+
+    // ANCHOR: may_wait
+    /// Whether a task that has not been cancelled may lie in the queue.
+    pub(super) fn may_wait(&self, pool: &Pool, timing: &Timing) -> bool {
+        match pool.state() {
+            RunState::Running => true,
+            RunState::Shutdown if timing.is_periodic => self.periodic_after_shutdown.load(),
+            RunState::Shutdown => self.delayed_after_shutdown.load() || timing.due.has_come(),
+            _ => false,
+        }
+    }
+
+    /// Whether a cancelled task must leave now. After a shutdown it would hold up termination.
+    pub(super) fn evicts_cancelled(&self, pool: &Pool) -> bool {
+        self.remove_on_cancel.load() || pool.is_shutdown()
+    }
+    // ANCHOR_END: may_wait
+
+    // ANCHOR: sweep
+    /// The shutdown hook: takes out and cancels whatever the pool should not wait for.
+    pub(super) fn sweep(&self, pool: &Pool) {
+        let is_unwanted = |task: &Task| {
+            task.is_cancelled() || task.tag().is_some_and(|timing| !self.may_wait(pool, timing))
+        };
+        for task in pool.queue.remove_where(is_unwanted) {
+            pool.trace(Event::Purges(task.id()));
+            task.cancel();
+            drop_quietly(task);
+        }
+        pool.try_terminate();
+    }
+    // ANCHOR_END: sweep
+}
