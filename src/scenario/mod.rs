@@ -24,6 +24,8 @@
 
 mod board;
 mod command;
+#[doc(hidden)]
+pub mod film;
 mod options;
 mod parse;
 mod results;

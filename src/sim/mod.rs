@@ -28,6 +28,7 @@
 //!
 //! Chapter: book/src/simulator.md
 
+pub(crate) mod camera;
 pub(crate) mod coroutine;
 pub(crate) mod explore;
 pub(crate) mod graph;

@@ -32,11 +32,13 @@ fn parse(turn: &str) -> Result<(&str, Until), String> {
     until.map(|until| (thread, until)).ok_or_else(|| expected.into())
 }
 
+pub(crate) fn turns(schedule: &str) -> impl Iterator<Item = &str> {
+    schedule.split(|c: char| c.is_whitespace() || c == ',').filter(|turn| !turn.is_empty())
+}
+
 /// Takes the schedule's turns, then runs to the end.
 pub(crate) fn follow<T>(schedule: &str, mut machine: Machine<T>) -> Ending<T> {
-    let turns =
-        schedule.split(|c: char| c.is_whitespace() || c == ',').filter(|turn| !turn.is_empty());
-    let misfit = turns.enumerate().find_map(|(index, turn)| {
+    let misfit = turns(schedule).enumerate().find_map(|(index, turn)| {
         let problem = take_turn(&mut machine, turn).err()?;
         Some(format!("turn {}, `{}`: {problem}", index + 1, turn.escape_debug()))
     });
@@ -52,7 +54,7 @@ pub(crate) fn follow<T>(schedule: &str, mut machine: Machine<T>) -> Ending<T> {
     ending
 }
 
-fn take_turn<T>(machine: &mut Machine<T>, turn: &str) -> Result<(), String> {
+pub(crate) fn take_turn<T>(machine: &mut Machine<T>, turn: &str) -> Result<(), String> {
     let (name, until) = parse(turn)?;
     let Some(choices) = machine.next_choice().map(<[_]>::to_vec) else {
         return if machine.has_halted() { Ok(()) } else { Err("no race is left to run".into()) };

@@ -24,8 +24,9 @@ use crate::trace::tracer::{Observer, Report};
 pub(super) struct Watch {
     pub(super) pools: Vec<(Arc<Pool>, Monitor)>,
     /// Kept only while searching.
-    workers: Vec<Weak<Worker>>,
+    pub(super) workers: Vec<Weak<Worker>>,
     pub(super) records: Vec<Record>,
+    pub(super) reel: Option<super::camera::Reel>,
     pub(super) next_thread_name: Option<Arc<str>>,
     /// For a reader's own test: the order in which its code ran.
     order: u64,
@@ -77,6 +78,7 @@ impl World {
             return;
         }
         self.note_in_step(report.event);
+        self.shoot(pool, report);
         match self.setup.purpose {
             Purpose::Record => self.record(pool, report),
             Purpose::Search => self.update_past(report.event),
@@ -99,7 +101,7 @@ impl World {
         }
     }
 
-    fn record(&self, pool: Option<usize>, report: &Report<'_>) {
+    pub(super) fn record(&self, pool: Option<usize>, report: &Report<'_>) {
         let (mut watch, mut state) = (self.watch.borrow_mut(), self.state.borrow_mut());
         let last = watch.records.last().map(|record| record.pool.clone()).unwrap_or_default();
         let (time, thread) = (state.clock.0, state.me().name.clone());

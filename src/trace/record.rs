@@ -222,13 +222,17 @@ impl Trace {
     }
 
     pub(crate) fn shown(&self) -> impl Iterator<Item = &Record> {
-        self.records.iter().filter(|record| match &self.view {
+        self.records.iter().filter(|record| self.shows(record))
+    }
+
+    pub(crate) fn shows(&self, record: &Record) -> bool {
+        match &self.view {
             View::Usual => record.event.level() <= record.worth_showing,
             View::Everything => true,
             View::Only(events) => {
                 record.event == Event::Command || events.contains(&record.event())
             }
-        })
+        }
     }
 
     pub(crate) fn name(&self, task: TaskId) -> String {
