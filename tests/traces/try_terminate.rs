@@ -11,7 +11,7 @@ fn cascade_passes_from_worker_to_worker() {
     assert!(trace.in_order(&["main shuts-down", "w1 takes D", "w2 waits", "w3 waits"]));
     assert!(trace.in_order(&["w1 interrupts w2", "w2 interrupts w3", "w3 terminates"]));
     assert_eq!(trace.count("* interrupts"), 2);
-    snapshot("cascade-passes-from-worker-to-worker", trace);
+    snapshot("cascade-passes-from-worker-to-worker", &trace);
     snapshot(
         "figures/cascade-passes-from-worker-to-worker",
         trace.only(&["checks-queue", "takes", "waits", "leaves", "interrupts", "terminates"]).svg(),
