@@ -85,9 +85,11 @@ impl WorkQueue {
 
             // A busy pool never gets this far, and so never reads the clock.
             let deadline = *deadline.get_or_insert_with(|| Instant::after(patience));
-            // A task that is not due yet is worth waiting for, however short our patience.
+            // Someone must wait for a task that is not due yet, however short their patience.
             let due_in = state.tasks.next_due_in();
-            if let Err(why) = me.check(deadline.filter(|_| due_in.is_none())) {
+            let must_stay = due_in.is_some() && state.waiters.is_empty();
+            let deadline = deadline.filter(|_| !must_stay);
+            if let Err(why) = me.check(deadline) {
                 let relief = state.relief();
                 drop(state);
                 relief.inspect(Interrupter::wake);
@@ -97,8 +99,9 @@ impl WorkQueue {
             state.waiters.push_back(me.clone());
             drop(state);
 
-            let alarm = due_in.map_or(deadline, Instant::after);
-            self.tracer.emit(Event::Waits(due_in.unwrap_or(patience), alarm.map(|at| at.0)));
+            let alarm = deadline.into_iter().chain(due_in.and_then(Instant::after)).min();
+            let wait = due_in.filter(|&due_in| must_stay || due_in < patience).unwrap_or(patience);
+            self.tracer.emit(Event::Waits(wait, alarm.map(|at| at.0)));
             me.park(alarm);
         }
     }

@@ -29,5 +29,7 @@ impl Instant {
 
 pub(crate) fn now() -> Instant {
     static START: LazyLock<time::Instant> = LazyLock::new(time::Instant::now);
-    runtime::simulated(|runtime| runtime.now()).unwrap_or_else(|| Instant(START.elapsed()))
+    runtime::simulated(|runtime| runtime.now())
+        .or_else(runtime::peeked_time)
+        .unwrap_or_else(|| Instant(START.elapsed()))
 }

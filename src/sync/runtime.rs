@@ -117,6 +117,11 @@ pub(crate) fn peek<R>(read: impl FnOnce() -> R) -> Option<R> {
     result.ok()
 }
 
+/// The virtual time, for the simulator's own reads of the pool.
+pub(super) fn peeked_time() -> Option<Instant> {
+    (mode() == Mode::Peeking).then(|| installed().identify().1)
+}
+
 /// Unwinds a simulated thread that is still alive when its simulation ends.
 pub(crate) struct Teardown;
 
