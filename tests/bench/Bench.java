@@ -1,0 +1,140 @@
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.lang.management.ManagementFactory;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** The workloads of src/workloads.rs on the JDK's pool. Reads a question a line, and answers it. */
+public class Bench {
+    static final int WORKERS = 2;
+    static final List<Thread> workers = new CopyOnWriteArrayList<>();
+    static final ExecutorService pool = Executors.newFixedThreadPool(WORKERS, body -> {
+        Thread worker = new Thread(body);
+        worker.setDaemon(true);
+        workers.add(worker);
+        return worker;
+    });
+
+    public static void main(String[] args) throws Exception {
+        BufferedReader questions = new BufferedReader(new InputStreamReader(System.in));
+        for (String line; (line = questions.readLine()) != null; ) {
+            String[] words = line.split(" ");
+            System.out.println(line.equals("version")
+                    ? System.getProperty("java.version")
+                    : run(words[0], Integer.parseInt(words[1])));
+        }
+    }
+
+    static Object run(String workload, int size) throws Exception {
+        holdWorkers().countDown();
+        return switch (workload) {
+            case "one-producer" -> nanosPerTrivialTask(size, 1);
+            case "four-producers" -> nanosPerTrivialTask(size, 4);
+            case "short-tasks" -> percentEfficiency(size);
+            case "round-trip" -> roundTripMicros(size, 0);
+            case "cold-round-trip" -> roundTripMicros(size, 1);
+            case "idle" -> percentCpuWhileIdle(size);
+            case "heap" -> heapBytesPerTask(size);
+            default -> throw new IllegalArgumentException("no workload is called " + workload);
+        };
+    }
+
+    /** Returns once every worker is inside a task, where it stays until the result is opened. */
+    static CountDownLatch holdWorkers() throws InterruptedException {
+        CountDownLatch arrived = new CountDownLatch(WORKERS);
+        CountDownLatch release = new CountDownLatch(1);
+        for (int i = 0; i < WORKERS; i++) {
+            pool.submit(() -> {
+                arrived.countDown();
+                release.await();
+                return null;
+            });
+        }
+        arrived.await();
+        return release;
+    }
+
+    static final class Countdown {
+        final AtomicLong left;
+        final CountDownLatch zero = new CountDownLatch(1);
+
+        Countdown(long tasks) {
+            left = new AtomicLong(tasks);
+        }
+
+        void tick() {
+            if (left.decrementAndGet() == 0) zero.countDown();
+        }
+    }
+
+    static double nanosPerTrivialTask(int tasks, int producers) throws InterruptedException {
+        int each = tasks / producers;
+        Countdown countdown = new Countdown(each * producers);
+        long start = System.nanoTime();
+        for (int p = 0; p < producers; p++) {
+            new Thread(() -> {
+                for (int i = 0; i < each; i++) pool.execute(countdown::tick);
+            }).start();
+        }
+        countdown.zero.await();
+        return (double) (System.nanoTime() - start) / (each * producers);
+    }
+
+    static double percentEfficiency(int tasks) throws InterruptedException {
+        long workNanos = 10_000;
+        Countdown countdown = new Countdown(tasks);
+        long start = System.nanoTime();
+        for (int i = 0; i < tasks; i++) {
+            pool.execute(() -> {
+                long began = System.nanoTime();
+                while (System.nanoTime() - began < workNanos) {}
+                countdown.tick();
+            });
+        }
+        countdown.zero.await();
+        return 100.0 * workNanos * tasks / (WORKERS * (System.nanoTime() - start));
+    }
+
+    static String roundTripMicros(int trips, int pauseMillis) throws Exception {
+        double[] micros = new double[trips];
+        for (int i = 0; i < trips; i++) {
+            int number = i;
+            if (pauseMillis > 0) Thread.sleep(pauseMillis);
+            long start = System.nanoTime();
+            if (pool.submit(() -> number).get() != number) throw new AssertionError("wrong answer");
+            micros[i] = (System.nanoTime() - start) / 1e3;
+        }
+        Arrays.sort(micros);
+        return micros[trips * 50 / 100] + " " + micros[trips * 99 / 100];
+    }
+
+    /** Of the workers alone: the JVM's own threads are not the pool's doing. */
+    static double percentCpuWhileIdle(int millis) throws InterruptedException {
+        Thread.sleep(10);
+        long before = workersCpuNanos();
+        Thread.sleep(millis);
+        return 100.0 * (workersCpuNanos() - before) / (millis * 1e6);
+    }
+
+    static long workersCpuNanos() {
+        var threads = ManagementFactory.getThreadMXBean();
+        return workers.stream().mapToLong(worker -> threads.getThreadCpuTime(worker.getId())).sum();
+    }
+
+    static double heapBytesPerTask(int tasks) throws InterruptedException {
+        var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        Countdown countdown = new Countdown(tasks);
+        CountDownLatch release = holdWorkers();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        for (int i = 0; i < tasks; i++) pool.execute(countdown::tick);
+        long bytes = threads.getCurrentThreadAllocatedBytes() - before;
+        release.countDown();
+        countdown.zero.await();
+        return (double) bytes / tasks;
+    }
+}
