@@ -40,9 +40,9 @@ guards! {
     plain_increment:   Breaks(WithinBound, "ctl counts 2 workers, though max is 1.");
     locked_recheck:    Spares("t1 starts w1");
     roll_back:         Breaks(TrueCount, "ctl counts 1, but the pool has 0.");
-    rescue:            Breaks(NotStranded, "is queued, and the pool has no worker.");
+    rescue:            Breaks(NotStranded, "B is queued, and the pool has no worker.");
     try_lock:          Breaks(NoStrayInterrupt, "A is interrupted as it runs");
-    kept_idle:         Breaks(NoStrayInterrupt, "A ");
+    kept_idle:         Breaks(NoStrayInterrupt, "A is interrupted as it runs");
     reentrant_lock:    Breaks(NoStrayInterrupt, "A is interrupted as it runs");
     not_started:       Spares("t2 interrupts w1");
     plain_decrement:   Breaks(CoreFloor, "A worker retired and left 0, though core is 1.");
@@ -51,7 +51,7 @@ guards! {
     cascade:           Breaks(Terminates, "the pool stays SHUTDOWN, with 1 asleep.");
     second_look:       Breaks(StopInterrupts, "A runs on in a stopped pool");
     swallowed_wake_up: Breaks(NotStranded, "C is queued while a worker sleeps beside it.");
-    cancel_under_lock: Breaks(NoStrayInterrupt, "B ");
+    cancel_under_lock: Breaks(NoStrayInterrupt, "B got an interrupt that was not meant for it.");
 }
 
 /// A guard's name, as its files have it.
