@@ -1,1 +1,62 @@
-//! The traces behind the claims about the queues.
+//! The traces behind the claims about the three queues.
+
+use poolbook::scenario::{Playback, Status};
+
+use crate::on_ramp::what_if;
+use crate::support::{play, snapshot};
+
+const PLACES: &[&str] = &["starts", "queues", "hands-off", "rejected"];
+
+fn fates(played: &Playback) -> [Status; 4] {
+    ["A", "B", "C", "D"].map(|task| played.status(task).unwrap())
+}
+
+#[test]
+fn the_queue_decides_how_the_pool_grows() {
+    use Status::*;
+    for (queue, expected) in [
+        ("unbounded", [Running, Queued, Queued, Queued]),
+        ("bounded", [Running, Queued, Queued, Running]),
+        ("hand-off", [Running, Running, Running, Rejected]),
+    ] {
+        let name = format!("the-queue-decides-{queue}");
+        let played = play(&name);
+        assert_eq!(fates(&played), expected, "{queue}");
+        snapshot(&name, played.trace.only(PLACES));
+    }
+}
+
+#[test]
+fn one_place_is_not_a_hand_off() {
+    use Status::*;
+    let played = what_if("the-queue-decides-hand-off", "queue=handoff", "queue=1");
+    assert_eq!(fates(&played), [Running, Queued, Running, Running]);
+}
+
+#[test]
+fn handoff_reuses_idle_workers() {
+    let trace = play("handoff-reuses-idle-workers").trace;
+    assert!(trace.in_order(&["w1 waits", "main hands-off B", "w1 runs B", "main starts C"]));
+    assert_eq!(trace.count("* starts"), 2);
+    assert!(trace.records().iter().all(|record| record.queued() == 0));
+    let shown = ["finds-no-room", "starts", "waits", "hands-off", "runs"];
+    snapshot("handoff-reuses-idle-workers", trace.only(&shown));
+}
+
+#[test]
+fn a_finished_task_is_not_yet_room() {
+    let trace = play("a-finished-task-is-not-yet-room").trace;
+    assert!(trace.in_order(&["w1 finishes A", "t2 executes B", "t2 rejected B", "w1 waits"]));
+    let shown = ["finishes", "finds-no-room", "at-limit", "rejected", "waits"];
+    snapshot("a-finished-task-is-not-yet-room", trace.only(&shown).timeline());
+}
+
+#[test]
+fn a_handed_task_cannot_be_drained() {
+    let played = play("a-handed-task-cannot-be-drained");
+    assert!(played.trace.in_order(&["t1 hands-off A", "t2 stops", "w1 takes A", "w1 runs A"]));
+    assert_eq!(played.trace.count("* returns"), 0);
+    assert_eq!(played.status("A"), Some(Status::Interrupted));
+    let shown = ["waits", "hands-off", "stops", "returns", "runs", "sees-interrupt"];
+    snapshot("a-handed-task-cannot-be-drained", played.trace.only(&shown).timeline());
+}
