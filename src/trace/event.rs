@@ -39,7 +39,7 @@ pub(crate) enum Level {
 macro_rules! events {
     ($($level:ident $name:literal $variant:ident $(($($tuple:tt)*))? $({$($fields:tt)*})?,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[cfg_attr(not(feature = "sim"), allow(dead_code))]
+        #[allow(dead_code, reason = "a patched pool, or a student's, need not report every event")]
         pub(crate) enum Event {
             $($variant $(($($tuple)*))? $({$($fields)*})?,)*
         }
