@@ -21,7 +21,7 @@ pub(crate) struct WorkQueue {
 // ANCHOR: state
 pub(crate) struct State {
     pub(crate) tasks: Box<dyn TaskQueue>,
-    /// Workers that found nothing and have not been woken since, longest wait first.
+    /// Workers that found nothing and have not been woken since, next to be woken first.
     pub(crate) waiters: VecDeque<Interrupter>,
     /// Each holds a task handed to one waiter. It is that worker's: nobody can drain or evict it.
     pub(crate) slots: Vec<(Interrupter, Task)>,
@@ -96,7 +96,7 @@ impl WorkQueue {
                 self.tracer.emit(why.event());
                 return Err(why);
             }
-            state.waiters.push_back(me.clone());
+            self.line_up(&mut state, me);
             drop(state);
 
             let alarm = deadline.into_iter().chain(due_in.and_then(Instant::after)).min();
@@ -106,6 +106,18 @@ impl WorkQueue {
         }
     }
     // ANCHOR_END: take
+
+    // ANCHOR: line_up
+    /// As in Java, waiters take turns, but a hand-off goes to the newest. A trickle of tasks then
+    /// keeps only a few workers in use, and the others can reach the end of their keep-alive.
+    fn line_up(&self, state: &mut State, me: &Interrupter) {
+        if self.is_hand_off {
+            state.waiters.push_front(me.clone());
+        } else {
+            state.waiters.push_back(me.clone());
+        }
+    }
+    // ANCHOR_END: line_up
 
     #[track_caller]
     pub(super) fn is_empty(&self) -> bool {
