@@ -1,3 +1,33 @@
-//! To be written.
+//! A burst grows the pool to eight workers. Then comes a trickle that one worker could handle.
 
-fn main() {}
+use std::error::Error;
+use std::time::Duration;
+
+use poolbook::{Queue, ThreadPool, interrupt, sim};
+
+const SECOND: Duration = Duration::from_secs(1);
+
+// ANCHOR: trickle
+/// The number of workers after an hour with one short task in every `gap`.
+fn workers_after_trickle(gap: Duration) -> Result<usize, Box<dyn Error>> {
+    let pool = ThreadPool::builder().core_size(1).max_size(8).queue(Queue::hand_off());
+    let pool = pool.keep_alive(60 * SECOND).build()?;
+    let task = || _ = interrupt::sleep(SECOND);
+    for _ in 0..8 {
+        pool.execute(task)?;
+    }
+    while sim::elapsed() < 3600 * SECOND {
+        sim::advance(gap);
+        pool.execute(task)?;
+    }
+    Ok(pool.stats().workers)
+}
+// ANCHOR_END: trickle
+
+fn main() -> Result<(), Box<dyn Error>> {
+    for seconds in [5, 13, 25, 90] {
+        let workers = sim::run(move || workers_after_trickle(seconds * SECOND))?;
+        println!("one task every {seconds:2} s: {workers} left after an hour");
+    }
+    Ok(())
+}

@@ -90,3 +90,11 @@ fn a_queue_that_never_fills_keeps_the_pool_at_core() {
     let stats = scenario.play().unwrap().steps.last().unwrap().stats;
     assert_eq!((stats.largest, stats.queued), (2, 8));
 }
+
+#[test]
+fn first_to_call_is_not_first_served() {
+    let trace = play("first-to-call-is-not-first-served").trace;
+    assert!(trace.in_order(&["t1 executes B", "t2 executes C", "t2 queues C", "t1 rejected B"]));
+    let events = ["executes", "queues", "finds-no-room", "rejected"];
+    snapshot("figures/first-to-call-is-not-first-served", trace.only(&events).svg());
+}
