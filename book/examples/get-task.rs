@@ -9,11 +9,11 @@ const SECOND: Duration = Duration::from_secs(1);
 
 // ANCHOR: trickle
 /// The number of workers after an hour with one short task in every `gap`.
-fn workers_after_trickle(gap: Duration) -> Result<usize, Box<dyn Error>> {
-    let pool = ThreadPool::builder().core_size(1).max_size(8).queue(Queue::hand_off());
+fn workers_after_trickle(queue: Queue, gap: Duration) -> Result<usize, Box<dyn Error>> {
+    let pool = ThreadPool::builder().core_size(1).max_size(8).queue(queue);
     let pool = pool.keep_alive(60 * SECOND).build()?;
     let task = || _ = interrupt::sleep(SECOND);
-    for _ in 0..8 {
+    while pool.stats().workers < 8 {
         pool.execute(task)?;
     }
     while sim::elapsed() < 3600 * SECOND {
@@ -25,9 +25,11 @@ fn workers_after_trickle(gap: Duration) -> Result<usize, Box<dyn Error>> {
 // ANCHOR_END: trickle
 
 fn main() -> Result<(), Box<dyn Error>> {
+    println!("one task every  bounded queue  hand-off");
     for seconds in [5, 13, 25, 90] {
-        let workers = sim::run(move || workers_after_trickle(seconds * SECOND))?;
-        println!("one task every {seconds:2} s: {workers} left after an hour");
+        let left = |queue| sim::run(move || workers_after_trickle(queue, seconds * SECOND));
+        let (bounded, hand_off) = (left(Queue::bounded(1))?, left(Queue::hand_off())?);
+        println!("{seconds:12} s  {bounded:13}  {hand_off:8}");
     }
     Ok(())
 }
