@@ -32,7 +32,9 @@ impl Pool {
             return;
         }
         // We cannot know how many are needed. One for each queued task is a fair guess.
-        for _ in 0..new.core.saturating_sub(old.core).min(self.queue.len()) {
+        let queued = self.queue.len();
+        self.trace(Event::CountsQueue(queued));
+        for _ in 0..new.core.saturating_sub(old.core).min(queued) {
             if !self.prestart_core_thread() || self.queue.is_empty() {
                 break;
             }

@@ -56,6 +56,7 @@ impl Pool {
 
     // ANCHOR: join_threads
     fn retire_thread(&self, id: WorkerId) {
+        self.trace(Event::Ends);
         let mut main = self.main.lock();
         // If our handle is not here, `join_threads` has it.
         let Some(place) = main.threads.live.iter().position(|(live, _)| *live == id) else {

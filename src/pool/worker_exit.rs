@@ -42,6 +42,7 @@ impl Pool {
         self.trace(Event::Exits { abrupt });
 
         self.try_terminate();
+        self.trace(Event::Reviews { abrupt });
         if self.needs_replacement(exit) { self.replace(worker) } else { Next::Leave }
     }
     // ANCHOR_END: process_worker_exit

@@ -39,7 +39,7 @@ use std::{fmt, str};
 use crate::sim::machine::{Ending, Machine, Setup};
 use crate::sim::{self, Exploration, Explorer, Outcome};
 use crate::trace::event::Level;
-use command::{Command, Script};
+use command::{Command, Script, Setting, Spawn};
 pub use results::{Error, Playback, Standing, Status, Step, Stopped};
 use runner::Progress;
 
@@ -134,7 +134,11 @@ impl Scenario {
         // Reading the limits can race with nothing but a setter.
         let has_setter = self.races().flatten().any(|part| matches!(part, Command::Set(_)));
         let finest = if has_setter { Level::Fine } else { Level::Detail };
-        Setup { is_scenario: true, finest, ..Setup::recording() }
+        let lines = self.0.lines.iter().map(|line| &line.command);
+        let mut commands = lines.chain(self.races().flatten());
+        let exits_are_final = matches!(self.0.pool.spawn, Spawn::Ok)
+            && !commands.any(|command| matches!(command, Command::Set(Setting::Spawn(_))));
+        Setup { is_scenario: true, finest, exits_are_final, ..Setup::recording() }
     }
 
     fn races(&self) -> impl Iterator<Item = &[Command]> {

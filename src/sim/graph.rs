@@ -1,63 +1,96 @@
-//! The states of a race and the steps between them, and the simplest way to each.
+//! The states of a race that have been found, and the simplest way to each.
 //!
 //! Chapter: book/src/explorer.md
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::{iter, mem};
 
+use foldhash::HashMap;
+
+use super::memo::Moment;
 use super::state::ThreadId;
 
-pub(crate) type NodeId = usize;
+pub(super) type NodeId = usize;
 
-/// A thread that can move, and where its step leads if that has been tried.
-pub(crate) struct Edge {
-    pub(crate) thread: ThreadId,
-    pub(crate) to: Option<NodeId>,
+/// How hard a schedule is to read. Preemptions are counted only by a search that bounds them.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Cost {
+    pub(super) preemptions: u32,
+    pub(super) turns: u32,
+    pub(super) steps: u32,
 }
 
-/// Node 0 is where the race begins. A node with no edges is an ending.
+/// The last turn of a schedule: one thread's steps in a row, from a state that is known.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Route {
+    pub(super) from: NodeId,
+    pub(super) thread: ThreadId,
+    pub(super) steps: u32,
+    pub(super) cost: Cost,
+}
+
+struct Node {
+    route: Route,
+    /// Emptied when the node is taken from the frontier.
+    moment: Moment,
+    /// The threads that can move here, and have not been tried.
+    untried: Vec<ThreadId>,
+}
+
+/// Node 0 is where the race begins.
 #[derive(Default)]
-pub(crate) struct Graph {
-    pub(crate) nodes: Vec<Vec<Edge>>,
+pub(super) struct Graph {
+    nodes: Vec<Node>,
+    by_fingerprint: HashMap<u64, NodeId>,
+    frontier: BinaryHeap<Reverse<(Cost, NodeId)>>,
 }
 
 impl Graph {
-    pub(crate) fn add(&mut self, threads: &[ThreadId]) -> NodeId {
-        self.nodes.push(threads.iter().map(|&thread| Edge { thread, to: None }).collect());
-        self.nodes.len() - 1
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
     }
 
-    /// For each target, the path with the fewest switches between threads, and of those the one
-    /// with the fewest steps. This is Dijkstra's search over edges, since what a step costs
-    /// depends on who took the last one.
-    pub(crate) fn simplest_paths(&self, targets: &[NodeId]) -> Vec<Vec<ThreadId>> {
-        // Each arrival: the thread that made it, and the arrival before.
-        let mut arrivals: Vec<(Option<ThreadId>, usize)> = Vec::new();
-        let mut arrivals_at: Vec<Vec<usize>> = vec![Vec::new(); self.nodes.len()];
-        let mut frontier = BinaryHeap::from([Reverse((0, 0, 0, None, 0))]);
-        while let Some(Reverse((switches, steps, node, last, before))) = frontier.pop() {
-            let known: &mut Vec<usize> = &mut arrivals_at[node];
-            if known.iter().any(|arrival| arrivals[*arrival].0 == last) {
-                continue;
-            }
-            known.push(arrivals.len());
-            for Edge { thread, to } in &self.nodes[node] {
-                let switches = switches + u32::from(last != Some(*thread));
-                let next = to
-                    .map(|to| Reverse((switches, steps + 1u32, to, Some(*thread), arrivals.len())));
-                frontier.extend(next);
-            }
-            arrivals.push((last, before));
+    pub(super) fn add(&mut self, moment: &Moment, movers: Vec<ThreadId>, route: Route) -> NodeId {
+        let id = self.nodes.len();
+        self.by_fingerprint.insert(moment.fingerprint(), id);
+        self.frontier.push(Reverse((route.cost, id)));
+        self.nodes.push(Node { route, moment: moment.clone(), untried: movers });
+        id
+    }
+
+    /// The node of a moment that has been seen before. It keeps the simpler of the two routes.
+    pub(super) fn merge(&mut self, moment: &Moment, route: Route) -> Option<NodeId> {
+        let id = *self.by_fingerprint.get(&moment.fingerprint())?;
+        if route.cost < self.nodes[id].route.cost {
+            self.nodes[id].route = route;
+            self.frontier.push(Reverse((route.cost, id)));
         }
-        let path_to = |target: &NodeId| {
-            let (mut path, mut arrival) = (Vec::new(), arrivals_at[*target][0]);
-            while let (Some(thread), before) = arrivals[arrival] {
-                path.push(thread);
-                arrival = before;
-            }
-            path.reverse();
-            path
-        };
-        targets.iter().map(path_to).collect()
+        Some(id)
+    }
+
+    /// The cheapest state with a step that nobody has tried.
+    pub(super) fn next_open(&mut self) -> Option<(NodeId, Cost, Moment, Vec<ThreadId>)> {
+        iter::from_fn(|| self.frontier.pop()).find_map(|Reverse((cost, id))| {
+            let Node { moment, untried, .. } = &mut self.nodes[id];
+            let (moment, untried) = (mem::take(moment), mem::take(untried));
+            (!untried.is_empty()).then_some((id, cost, moment, untried))
+        })
+    }
+
+    /// Whether this step is there to be tried. It is so only once.
+    pub(super) fn claim(&mut self, node: NodeId, thread: ThreadId) -> bool {
+        let untried = &mut self.nodes[node].untried;
+        untried.iter().position(|id| *id == thread).map(|place| untried.remove(place)).is_some()
+    }
+
+    /// Who takes each step, from the start of the race to the end of `route`.
+    pub(super) fn path(&self, route: Route) -> Vec<ThreadId> {
+        let earlier = |route: &Route| (route.from != 0).then(|| self.nodes[route.from].route);
+        let turns = iter::successors(Some(route), earlier);
+        let mut path: Vec<_> =
+            turns.flat_map(|turn| iter::repeat_n(turn.thread, turn.steps as usize)).collect();
+        path.reverse();
+        path
     }
 }

@@ -10,7 +10,8 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use super::coroutine::Coroutine;
 use super::invariants::{Breach, Invariant};
-use super::state::{Need, ThreadId};
+use super::memo::Moment;
+use super::state::{Need, ThreadId, digest};
 use super::world::{Halt, Step, WORLD, World};
 use super::{Error, Violation};
 use crate::Panic;
@@ -27,6 +28,8 @@ pub(crate) enum Grain {
     UntilBlocked,
     /// Just past the next event at this level or above.
     Events(Level),
+    /// The same, but only at events where it can matter who moves next.
+    Pauses(Level),
     Operations(u64),
 }
 // ANCHOR_END: grain
@@ -46,6 +49,10 @@ pub(crate) struct Setup {
     pub(crate) is_scenario: bool,
     /// The most minute events at which a race can go another way.
     pub(crate) finest: Level,
+    /// Whether a search trusts events to say what a thread no longer remembers.
+    pub(crate) forgets: bool,
+    /// Whether no thread can fail to start, so that no worker comes back to keep serving.
+    pub(crate) exits_are_final: bool,
     /// How many sync operations may pass with no rest before that counts as never resting.
     pub(crate) max_operations: u64,
 }
@@ -53,7 +60,14 @@ pub(crate) struct Setup {
 impl Setup {
     pub(crate) fn recording() -> Self {
         let (purpose, finest) = (Purpose::Record, Level::Fine);
-        Self { purpose, is_scenario: false, finest, max_operations: 10_000_000 }
+        Self {
+            purpose,
+            is_scenario: false,
+            finest,
+            forgets: true,
+            exits_are_final: false,
+            max_operations: 10_000_000,
+        }
     }
 }
 
@@ -173,7 +187,7 @@ impl<T> Machine<T> {
             let world = self.world.clone();
             self.threads.push(Some((Coroutine::new(Box::new(move || live(&world, body))), None)));
         }
-        self.world.state.borrow_mut().current = thread;
+        self.world.state.borrow_mut().switch_to(thread);
         let mut events = mem::take(&mut self.world.step.borrow_mut().events);
         events.clear();
         self.world.step.replace(Step { grain, events, ..Step::default() });
@@ -195,10 +209,6 @@ impl<T> Machine<T> {
         !it.has_ended && state.is_met(it.need) && !state.is_spinning(thread)
     }
 
-    pub(crate) fn was_a_choice(&self, thread: ThreadId) -> bool {
-        self.choices.contains(&thread)
-    }
-
     pub(crate) fn has_halted(&self) -> bool {
         self.world.halt.borrow().is_some()
     }
@@ -206,11 +216,15 @@ impl<T> Machine<T> {
     /// The events of the last step, if its grain was events, and the one that ended it.
     pub(crate) fn last_events(&self) -> (Vec<&'static str>, Option<&'static str>) {
         let step = self.world.step.borrow();
-        (step.events.clone(), step.last_word)
+        (step.events.iter().map(|(name, _)| *name).collect(), step.last_word)
     }
 
     pub(crate) fn fingerprint(&self) -> u64 {
-        self.world.fingerprint()
+        self.moment().fingerprint()
+    }
+
+    pub(crate) fn moment(&self) -> Moment {
+        self.world.moment()
     }
 
     /// From here on nothing is recorded, checked or raced.
@@ -276,11 +290,8 @@ fn live(world: &World, body: Box<dyn FnOnce()>) {
     drop(sync::swap_context(None));
     let past = world.state.borrow_mut().me().past;
     // What a racing thread returns is kept where we cannot see it, and follows from its past.
-    world.remember_order(past);
-    let mut state = world.state.borrow_mut();
-    let me = state.current;
-    state.me().has_ended = true;
-    state.live.retain(|thread| *thread != me);
+    world.remember_order(digest(past));
+    world.state.borrow_mut().end_thread();
 }
 
 impl<T> Drop for Machine<T> {

@@ -104,7 +104,7 @@ pub(crate) fn write<T>(
                 turns.push(format!("{name}:+{}", each * run.len() as u64));
             }
             (_, Some(event)) if can_move => {
-                let times = run.iter().filter(|events| events.contains(&event)).count();
+                let times = run.iter().flatten().filter(|name| **name == event).count();
                 turns.extend(std::iter::repeat_n(format!("{name}:{event}"), times));
             }
             _ => turns.push(name.to_string()),

@@ -1,22 +1,17 @@
-//! Trying every schedule of a race: depth first, and never twice from the same state.
+//! Trying every schedule of a race: the simplest first, and no step twice from the same state.
 //!
 //! Chapter: book/src/explorer.md
 
-use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Instant;
 
-use super::graph::{Graph, NodeId};
+use super::graph::{Cost, Graph, NodeId, Route};
 use super::machine::{Grain, Machine, Purpose, Setup};
-use super::state::{ThreadId, digest};
+use super::memo::{Memo, Moment};
+use super::state::ThreadId;
 use super::{Error, Exploration, Explorer, Invariant, Outcome, Violation, schedule};
 
-/// A different way to end: a value, or a broken invariant.
-struct Found<T> {
-    result: Result<T, Invariant>,
-    node: NodeId,
-    first_path: Vec<ThreadId>,
-}
+const NOT_REPEATABLE: &str = "a test must do the same under the same schedule";
 
 pub(crate) struct Search<'a, T> {
     options: &'a Explorer,
@@ -24,37 +19,129 @@ pub(crate) struct Search<'a, T> {
     grain: Grain,
     test: Rc<dyn Fn() -> T>,
     graph: Graph,
-    seen: HashMap<u64, NodeId>,
-    /// The schedule being tried: each state on it, and which of its edges is taken.
-    path: Vec<(NodeId, usize)>,
-    endings: Vec<Found<T>>,
+    memo: Memo,
+    /// Each different way to end, a value or a broken invariant, and the simplest route to it.
+    endings: Vec<(Result<T, Invariant>, Route)>,
 }
 
 impl<'a, T: PartialEq + 'static> Search<'a, T> {
     pub(crate) fn new(options: &'a Explorer, setup: Setup, test: Rc<dyn Fn() -> T>) -> Self {
-        let grain = if options.every_operation {
-            Grain::Operations(1)
-        } else {
-            Grain::Events(setup.finest)
-        };
-        let setup = Setup { max_operations: options.max_operations, ..setup };
-        let (graph, seen, path, endings) = Default::default();
-        Self { options, setup, grain, test, graph, seen, path, endings }
+        let every_operation = options.every_operation;
+        let grain =
+            if every_operation { Grain::Operations(1) } else { Grain::Pauses(setup.finest) };
+        let setup =
+            Setup { max_operations: options.max_operations, forgets: !every_operation, ..setup };
+        let (graph, memo, endings) = Default::default();
+        Self { options, setup, grain, test, graph, memo, endings }
     }
 
     pub(crate) fn run(mut self) -> Result<Exploration<T>, Error> {
         let started = Instant::now();
-        loop {
-            self.run_once()?;
-            let (is_complete, states) = (!self.backtrack(), self.graph.nodes.len());
-            if is_complete
-                || states >= self.options.max_states
-                || started.elapsed() >= self.options.time_limit
-            {
+        self.observe(self.start(Purpose::Search), Route::default())?;
+        // ANCHOR: search
+        while let Some((from, cost, moment, threads)) = self.graph.next_open() {
+            if self.options.max_preemptions.is_some_and(|limit| cost.preemptions > limit) {
+                break;
+            }
+            for thread in threads {
+                self.take_turn(from, cost, &moment, thread)?;
+            }
+            // ANCHOR_END: search
+            if self.is_full() || started.elapsed() >= self.options.time_limit {
+                let is_complete = !self.is_full() && self.graph.next_open().is_none();
                 return Ok(self.report(is_complete));
             }
-            self.options.progress.iter().for_each(|progress| progress(states));
+            self.options.progress.iter().for_each(|progress| progress(self.graph.len()));
         }
+        Ok(self.report(true))
+    }
+
+    fn is_full(&self) -> bool {
+        self.graph.len() >= self.options.max_states
+    }
+
+    /// Lets one thread go on until it blocks, or comes to a step that has been tried. Each state
+    /// on the way joins the frontier, where the other threads get their chance.
+    fn take_turn(
+        &mut self,
+        from: NodeId,
+        cost: Cost,
+        moment: &Moment,
+        thread: ThreadId,
+    ) -> Result<(), Error> {
+        let mut route =
+            Route { from, thread, steps: 0, cost: Cost { turns: cost.turns + 1, ..cost } };
+        let (mut moment, mut running) = (moment.clone(), None);
+        while !self.is_full() {
+            let before = route;
+            route.steps += 1;
+            route.cost.steps += 1;
+            let recalled = if running.is_none() { self.recall(&moment, route) } else { None };
+            let node;
+            if let Some(next) = recalled {
+                (node, moment) = next;
+            } else {
+                // A stack cannot be copied, so the only way to a state is from the start.
+                let mut machine = running.take().unwrap_or_else(|| self.replay(before));
+                self.step(&mut machine, thread);
+                let Some((machine, at, next)) = self.observe(machine, route)? else { break };
+                (running, node, moment) = (Some(machine), at, next);
+            }
+            if !self.graph.claim(node, thread) {
+                break;
+            }
+        }
+        running.into_iter().for_each(Machine::abandon);
+        Ok(())
+    }
+
+    /// Where a step leads, if that can be told without running it.
+    fn recall(&mut self, moment: &Moment, route: Route) -> Option<(NodeId, Moment)> {
+        let next = self.memo.after_step(moment, route.thread)?;
+        // What follows a rest is not one thread's doing, so it is always run.
+        let movers = self.memo.movers(&next).filter(|movers| !movers.is_empty())?;
+        Some((self.arrive(&next, movers, route), next))
+    }
+
+    fn step(&mut self, machine: &mut Machine<T>, thread: ThreadId) {
+        // A reader's test may share state that we cannot see, so each of its steps is run.
+        let before = (self.setup.is_scenario && self.options.merges).then(|| machine.moment());
+        machine.step(thread, self.grain);
+        if let Some(before) = before.filter(|_| !machine.has_halted()) {
+            self.memo.learn_step(&before, thread, &machine.moment());
+        }
+    }
+
+    /// Records the choice that the machine has come to, or its ending.
+    fn observe(
+        &mut self,
+        mut machine: Machine<T>,
+        route: Route,
+    ) -> Result<Option<(Machine<T>, NodeId, Moment)>, Error> {
+        if let Some(movers) = machine.next_choice().map(<[_]>::to_vec) {
+            let moment = machine.moment();
+            self.memo.learn_movers(&moment, &movers);
+            return Ok(Some((machine, self.arrive(&moment, movers, route), moment)));
+        }
+        let result = match machine.finish().result {
+            Ok(value) => Ok(value),
+            Err(Error::Violation(violation)) => Err(violation.invariant),
+            Err(other) => return Err(other),
+        };
+        match self.endings.iter_mut().find(|(known, _)| *known == result) {
+            Some((_, best)) if route.cost < best.cost => *best = route,
+            Some(_) => {}
+            None => self.endings.push((result, route)),
+        }
+        Ok(None)
+    }
+
+    fn arrive(&mut self, moment: &Moment, movers: Vec<ThreadId>, mut route: Route) -> NodeId {
+        // To let another thread move here is to preempt this one.
+        let could_go_on = route.steps > 0 && movers.contains(&route.thread);
+        route.cost.preemptions += u32::from(could_go_on && self.options.max_preemptions.is_some());
+        let known = if self.options.merges { self.graph.merge(moment, route) } else { None };
+        known.unwrap_or_else(|| self.graph.add(moment, movers, route))
     }
 
     fn start(&self, purpose: Purpose) -> Machine<T> {
@@ -62,130 +149,40 @@ impl<'a, T: PartialEq + 'static> Search<'a, T> {
         Machine::start(Setup { purpose, ..self.setup }, move || test())
     }
 
-    // ANCHOR: run_once
-    /// A stack cannot be copied, so each run starts afresh. It follows `path`, then goes on into
-    /// new states until it ends or comes to one that has been seen.
-    fn run_once(&mut self) -> Result<(), Error> {
+    /// A machine at the end of `route`, where its thread can go on.
+    fn replay(&self, route: Route) -> Machine<T> {
         let mut machine = self.start(Purpose::Search);
-        let (mut last, mut preemptions) = (None, 0);
-        for depth in 0.. {
-            let Some(choices) = machine.next_choice() else { break };
-            let could_go_on = last.filter(|last| choices.contains(last));
-            if depth == self.path.len() {
-                let choices = self.allowed(choices, could_go_on, preemptions);
-                let key = self.key(machine.fingerprint(), could_go_on, preemptions);
-                if let Some(&known) = self.seen.get(&key).filter(|_| self.options.merges) {
-                    self.arrive_at(known);
-                    machine.abandon();
-                    return Ok(());
-                }
-                let node = self.graph.add(&choices);
-                self.seen.insert(key, node);
-                self.arrive_at(node);
-                self.path.push((node, 0));
-            }
-            let (node, edge) = self.path[depth];
-            let thread = self.graph.nodes[node][edge].thread;
-            // ANCHOR_END: run_once
-            assert!(
-                machine.was_a_choice(thread),
-                "a test must do the same under the same schedule"
-            );
-            preemptions += u32::from(could_go_on.is_some_and(|last| last != thread));
-            last = Some(thread);
+        let offer_turn = |machine: &mut Machine<T>, thread| {
+            let movers = machine.next_choice().expect(NOT_REPEATABLE);
+            assert!(movers.contains(&thread), "{NOT_REPEATABLE}");
+        };
+        for thread in self.graph.path(route) {
+            offer_turn(&mut machine, thread);
             machine.step(thread, self.grain);
         }
-        match machine.finish().result {
-            Ok(value) => self.end_with(Ok(value)),
-            Err(Error::Violation(violation)) => self.end_with(Err(violation.invariant)),
-            Err(other) => return Err(other),
-        }
-        Ok(())
+        offer_turn(&mut machine, route.thread);
+        machine
     }
 
-    fn allowed(
-        &self,
-        choices: &[ThreadId],
-        could_go_on: Option<ThreadId>,
-        preemptions: u32,
-    ) -> Vec<ThreadId> {
-        match could_go_on {
-            Some(last) if Some(preemptions) == self.options.max_preemptions => vec![last],
-            _ => choices.to_vec(),
-        }
-    }
-
-    /// Under a bound, what is still allowed is part of the state.
-    fn key(&self, fingerprint: u64, could_go_on: Option<ThreadId>, preemptions: u32) -> u64 {
-        self.options
-            .max_preemptions
-            .map_or(fingerprint, |_| digest((fingerprint, could_go_on, preemptions)))
-    }
-
-    fn arrive_at(&mut self, to: NodeId) {
-        if let Some(&(from, edge)) = self.path.last() {
-            self.graph.nodes[from][edge].to = Some(to);
-        }
-    }
-
-    fn end_with(&mut self, result: Result<T, Invariant>) {
-        let node = match self.endings.iter().find(|found| found.result == result) {
-            Some(found) => found.node,
-            None => {
-                let steps =
-                    self.path.iter().map(|(node, edge)| self.graph.nodes[*node][*edge].thread);
-                let first_path = steps.collect();
-                let node = self.graph.add(&[]);
-                self.endings.push(Found { result, node, first_path });
-                node
-            }
-        };
-        self.arrive_at(node);
-    }
-
-    /// Moves `path` on to the deepest step not yet tried. False if there is none.
-    fn backtrack(&mut self) -> bool {
-        while let Some((node, edge)) = self.path.pop() {
-            if edge + 1 < self.graph.nodes[node].len() {
-                self.path.push((node, edge + 1));
-                return true;
-            }
-        }
-        false
-    }
-
+    /// Every schedule is run once more before it is believed.
     fn report(mut self, complete: bool) -> Exploration<T> {
-        let endings = std::mem::take(&mut self.endings);
-        let paths =
-            self.graph.simplest_paths(&endings.iter().map(|found| found.node).collect::<Vec<_>>());
-        let (states, mut outcomes, mut violations) =
-            (self.graph.nodes.len(), Vec::new(), Vec::new());
-        for (found, simplest) in endings.into_iter().zip(paths) {
-            // The simplest path crosses merged states, so it is tried before it is believed.
-            let replayed =
-                self.confirm(&simplest, &found).or_else(|| self.confirm(&found.first_path, &found));
-            match replayed.expect("a test must do the same under the same schedule") {
-                (schedule, Some(violation)) => violations.push(Violation { schedule, ..violation }),
-                (schedule, None) => {
-                    outcomes.extend(found.result.map(|value| Outcome { value, schedule }))
+        let (mut outcomes, mut violations) = (Vec::new(), Vec::new());
+        self.endings.sort_by_key(|(_, route)| route.cost);
+        for (expected, route) in std::mem::take(&mut self.endings) {
+            let purpose = if expected.is_ok() { Purpose::Search } else { Purpose::Record };
+            let mut machine = self.start(purpose);
+            let schedule = schedule::write(&mut machine, self.grain, &self.graph.path(route));
+            let schedule = schedule.expect(NOT_REPEATABLE);
+            match (machine.finish().result, expected) {
+                (Ok(again), Ok(value)) if again == value => {
+                    outcomes.push(Outcome { value, schedule });
                 }
+                (Err(Error::Violation(again)), Err(invariant)) if again.invariant == invariant => {
+                    violations.push(Violation { schedule, ..*again });
+                }
+                _ => panic!("{NOT_REPEATABLE}"),
             }
         }
-        Exploration { complete, states, outcomes, violations }
-    }
-
-    fn confirm(&self, path: &[ThreadId], found: &Found<T>) -> Option<(String, Option<Violation>)> {
-        let purpose = if found.result.is_ok() { Purpose::Search } else { Purpose::Record };
-        let mut machine = self.start(purpose);
-        let schedule = schedule::write(&mut machine, self.grain, path)?;
-        match (machine.finish().result, &found.result) {
-            (Ok(value), Ok(expected)) if value == *expected => Some((schedule, None)),
-            (Err(Error::Violation(violation)), Err(expected))
-                if violation.invariant == *expected =>
-            {
-                Some((schedule, Some(*violation)))
-            }
-            _ => None,
-        }
+        Exploration { complete, states: self.graph.len(), outcomes, violations }
     }
 }

@@ -2,9 +2,12 @@
 //!
 //! Chapter: book/src/explorer.md
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::memo::Moment;
+use super::past::Past;
 use crate::sync::Instant;
 use crate::sync::runtime::Tag;
 
@@ -27,10 +30,11 @@ pub(super) enum Need {
 pub(super) struct Thread {
     pub(super) name: Arc<str>,
     pub(super) need: Need,
-    /// A digest of all that it has seen. Code is deterministic, so this stands for its stack.
-    pub(super) past: u64,
+    pub(super) past: Past,
     pub(super) has_ended: bool,
     objects_made: u64,
+    /// For a worker, the objects that were made for it.
+    dowry: Option<Range<usize>>,
     /// Operations in a row during which nothing shared changed, and the change count then.
     fruitless: (u32, u64),
 }
@@ -40,7 +44,15 @@ pub(super) struct Object {
     /// The same under every schedule, which its index is not.
     identity: u64,
     pub(super) value: u64,
-    pub(super) is_held: bool,
+    is_held: bool,
+    /// False once it is gone, or nobody will read it again.
+    matters: bool,
+}
+
+impl Object {
+    fn digest(&self) -> u64 {
+        if self.matters { mix(self.identity ^ u64::from(self.is_held), self.value) } else { 0 }
+    }
 }
 
 #[derive(Default)]
@@ -52,6 +64,8 @@ pub(super) struct State {
     pub(super) clock: Instant,
     pub(super) numbers_drawn: u64,
     objects: Vec<Object>,
+    /// The first object made since the last operation.
+    first_new_object: usize,
     /// All live objects' digests, XORed, so that a change updates it in constant time.
     pub(super) shared: u64,
     changes: u64,
@@ -64,7 +78,7 @@ impl State {
     pub(super) fn add_thread(&mut self, name: Arc<str>) -> ThreadId {
         let id = self.threads.len();
         // Its closure may hold anything that its parent knows.
-        let past = mix(self.threads.get(self.current).map_or(0, |parent| parent.past), id as u64);
+        let past = self.threads.get(self.current).map_or_else(Past::default, |parent| parent.past);
         let (need, fruitless) = (Need::Nothing, (0, 0));
         self.threads.push(Thread {
             name,
@@ -72,10 +86,15 @@ impl State {
             past,
             has_ended: false,
             objects_made: 0,
+            dowry: None,
             fruitless,
         });
         self.live.push(id);
         id
+    }
+
+    pub(super) fn switch_to(&mut self, thread: ThreadId) {
+        (self.current, self.first_new_object) = (thread, self.objects.len());
     }
 
     pub(super) fn me(&mut self) -> &mut Thread {
@@ -83,22 +102,58 @@ impl State {
     }
 
     pub(super) fn see(&mut self, what: u64) {
-        self.me().past = mix(self.me().past, what);
+        self.me().past.see(what);
     }
 
     /// With no `value`, the object holds whatever its maker may have put there.
     pub(super) fn create(&mut self, value: Option<u64>) -> Tag {
         self.me().objects_made += 1;
         let identity = mix(self.current as u64, self.me().objects_made);
-        let value = value.unwrap_or(self.me().past);
-        self.shared ^= mix(identity, value);
-        self.objects.push(Object { identity, value, is_held: false });
+        let value = value.unwrap_or_else(|| digest(self.me().past));
+        let object = Object { identity, value, is_held: false, matters: true };
+        self.shared ^= object.digest();
+        self.objects.push(object);
         Tag { simulation: self.simulation, index: self.objects.len() as u32 - 1 }
     }
 
+    /// Names the objects just made after the worker that they are for, so that it makes no
+    /// difference which thread started it.
+    pub(super) fn endow(&mut self, worker: ThreadId) {
+        let dowry = self.first_new_object..self.objects.len();
+        for (index, place) in dowry.clone().zip(1..) {
+            self.edit(index, |object| object.identity = mix(!(worker as u64), place));
+        }
+        self.me().objects_made -= dowry.len() as u64;
+        self.first_new_object = dowry.end;
+        self.threads[worker].dowry = Some(dowry);
+        // Another worker may wait for it to end.
+        self.shared ^= digest(worker);
+    }
+
+    pub(super) fn forget_my_objects(&mut self) {
+        for index in self.me().dowry.clone().unwrap_or_default() {
+            self.edit(index, |object| object.matters = false);
+        }
+    }
+
+    pub(super) fn end_thread(&mut self) {
+        let me = self.current;
+        self.me().has_ended = true;
+        self.live.retain(|thread| *thread != me);
+        if self.me().dowry.is_some() {
+            self.shared ^= digest(me);
+        }
+    }
+
     pub(super) fn destroy(&mut self, tag: Tag) {
-        let Object { identity, value, .. } = *self.object(tag);
-        self.shared ^= mix(identity, value);
+        self.edit(tag.index as usize, |object| object.matters = false);
+    }
+
+    fn edit(&mut self, index: usize, change: impl FnOnce(&mut Object)) {
+        let object = &mut self.objects[index];
+        self.shared ^= object.digest();
+        change(object);
+        self.shared ^= object.digest();
     }
 
     pub(super) fn object(&mut self, tag: Tag) -> &mut Object {
@@ -111,12 +166,14 @@ impl State {
     }
 
     pub(super) fn write(&mut self, tag: Tag, new: u64) {
-        let object = self.object(tag);
-        let (identity, old) = (object.identity, std::mem::replace(&mut object.value, new));
-        if old != new {
-            self.shared ^= mix(identity, old) ^ mix(identity, new);
+        if self.object(tag).value != new {
+            self.edit(tag.index as usize, |object| object.value = new);
             self.changes += 1;
         }
+    }
+
+    pub(super) fn set_held(&mut self, mutex: Tag, is_held: bool) {
+        self.edit(mutex.index as usize, |object| object.is_held = is_held);
     }
 
     // ANCHOR: can_move
@@ -135,6 +192,7 @@ impl State {
     // ANCHOR_END: can_move
 
     pub(super) fn count_operation(&mut self) {
+        self.first_new_object = self.objects.len();
         let changes = self.changes;
         let (run, since) = self.me().fruitless;
         self.me().fruitless = (if since == changes { run + 1 } else { 0 }, changes);
@@ -158,14 +216,25 @@ impl State {
         deadlines.filter(|deadline| *deadline > self.clock).min()
     }
 
-    // ANCHOR: fingerprint
-    /// Two moments with the same fingerprint have the same futures.
-    pub(super) fn fingerprint(&self) -> u64 {
-        let world = digest((self.shared, self.clock, self.threads.len(), self.numbers_drawn));
-        let pasts = self.live.iter().map(|id| mix(*id as u64, self.threads[*id].past));
-        pasts.fold(world, mix)
+    /// `watched` is a digest of what the simulator's watchers remember.
+    pub(super) fn moment(&self, watched: u64) -> Moment {
+        let time = (self.clock, self.next_deadline());
+        let shared = digest((self.shared, watched, self.threads.len(), time, self.numbers_drawn));
+        Moment { shared, stacks: self.live.iter().map(|id| (*id, self.stack(*id))).collect() }
     }
-    // ANCHOR_END: fingerprint
+
+    fn stack(&self, id: ThreadId) -> u64 {
+        let Thread { need, past, objects_made, .. } = self.threads[id];
+        let identity = |tag: Tag| self.objects[tag.index as usize].identity;
+        let need = match need {
+            Need::Nothing => (0, 0, None),
+            Need::Mutex(mutex) => (1, identity(mutex), None),
+            Need::WakeUp(parker, deadline) => (2, identity(parker), deadline),
+            Need::EndOf(thread) => (3, thread as u64, None),
+            Need::Rest => (4, 0, None),
+        };
+        digest((id, need, past, objects_made))
+    }
 }
 
 /// Folds `b` into the digest `a`. Called for every operation, where a full hasher would show.
@@ -175,7 +244,5 @@ pub(crate) fn mix(a: u64, b: u64) -> u64 {
 }
 
 pub(crate) fn digest(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
+    foldhash::quality::FixedState::default().hash_one(value)
 }

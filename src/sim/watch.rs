@@ -7,7 +7,9 @@ use std::sync::{Arc, Weak};
 
 use super::invariants::Breach;
 use super::machine::{Grain, Purpose};
+use super::memo::Moment;
 use super::monitor::Monitor;
+use super::pauses::is_worth_a_pause;
 use super::state::{digest, mix};
 use super::world::{Halt, WORLD, World};
 use crate::pool::interrupt::Interrupter;
@@ -77,11 +79,11 @@ impl World {
         if self.is_winding_down.get() {
             return;
         }
-        self.note_in_step(report.event);
+        self.note_in_step(report);
         self.shoot(pool, report);
         match self.setup.purpose {
             Purpose::Record => self.record(pool, report),
-            Purpose::Search => self.update_past(report.event),
+            Purpose::Search => self.update_past(report),
         }
         if let Some(index) = pool {
             let thread = self.state.borrow().current;
@@ -90,14 +92,24 @@ impl World {
         }
     }
 
-    fn note_in_step(&self, event: Event) {
-        let mut step = self.step.borrow_mut();
-        if let Grain::Events(level) = step.grain {
-            step.events.push(event.name());
-            // Before the thread has touched anything shared, a pause would change nothing.
-            if event.level() <= level && step.operations > 0 {
-                (step.is_over, step.last_word) = (true, Some(event.name()));
-            }
+    fn note_in_step(&self, report: &Report<'_>) {
+        let (mut step, event) = (self.step.borrow_mut(), report.event);
+        let pause = match step.grain {
+            Grain::Events(level) => event.level() <= level,
+            Grain::Pauses(level) => is_worth_a_pause(report, level),
+            _ => return,
+        };
+        // Several of a name with no operation between are one place, to a schedule.
+        let place = (event.name(), step.operations);
+        if !step.events.contains(&place) {
+            step.events.push(place);
+        }
+        // Before the thread has touched anything shared, a pause would change nothing.
+        if pause && step.operations > 0 {
+            step.last_word = Some(event.name());
+        } else if event == Event::Ends && matches!(step.grain, Grain::Pauses(_)) {
+            // All that is left is to hand in the thread's handle.
+            step.last_word = None;
         }
     }
 
@@ -119,31 +131,17 @@ impl World {
         watch.records.push(record);
     }
 
-    // ANCHOR: forget
-    /// At these events a worker's stack holds nothing but what the event says. Forgetting how it
-    /// got there lets the explorer merge states that differ only in their pasts.
-    fn update_past(&self, event: Event) {
+    fn update_past(&self, report: &Report<'_>) {
         use Event::*;
-        if let Begins(..)
-        | Takes(_)
-        | Locks(_)
-        | Runs(_)
-        | Finishes(_)
-        | Panics(_)
-        | Unlocks
-        | Waits(..)
-        | TimesOut
-        | Wakes
-        | Leaves
-        | Retires { .. }
-        | Dies
-        | Exits { .. }
-        | Replaces
-        | KeepsServing(_) = event
-        {
-            self.state.borrow_mut().me().past = digest(event);
+        let event = report.event;
+        if self.setup.forgets {
+            let mut state = self.state.borrow_mut();
+            state.me().past.pass(report, self.setup.is_scenario);
+            // Nobody will look at this worker's flag or parkers again.
+            if self.setup.exits_are_final && matches!(event, Leaves | Retires { .. } | Dies) {
+                state.forget_my_objects();
+            }
         }
-        // ANCHOR_END: forget
         if let Arrives(_) | Accepted(_) | Rejected(_) | Runs(_) | Finishes(_) | Note = event {
             self.remember_order(digest(event));
         }
@@ -180,10 +178,10 @@ impl World {
         }
     }
 
-    pub(super) fn fingerprint(&self) -> u64 {
+    pub(super) fn moment(&self) -> Moment {
         let watch = self.watch.borrow();
         let monitors = watch.pools.iter().map(|(_, monitor)| digest(monitor.memory()));
-        monitors.fold(mix(self.state.borrow().fingerprint(), watch.order), mix)
+        self.state.borrow().moment(monitors.fold(watch.order, mix))
     }
 }
 
@@ -194,8 +192,9 @@ fn digest_main(main: &Main) -> u64 {
     };
     let Main { workers, largest, completed, waiters, a_start_has_failed, threads } = main;
     let retired = threads.last_retired.as_ref().map(thread);
-    let counts =
-        digest((largest, completed, waiters.len(), a_start_has_failed, threads.started, retired));
+    // These two steer nothing, and are no part of a scenario's outcome.
+    let statistics = (!World::current().setup.is_scenario).then_some((largest, completed));
+    let counts = digest((statistics, waiters.len(), a_start_has_failed, threads.started, retired));
     let listed = workers.iter().map(|worker| worker.id.0).fold(counts, mix);
     threads.live.iter().map(|(_, handle)| thread(handle)).fold(mix(listed, 0), mix)
 }

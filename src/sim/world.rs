@@ -28,8 +28,9 @@ pub(super) struct Step {
     pub(super) grain: Grain,
     pub(super) operations: u64,
     pub(super) is_over: bool,
-    /// The names of the events so far, and the one that ended the step.
-    pub(super) events: Vec<&'static str>,
+    /// The names of the events so far, each with the number of operations before it.
+    pub(super) events: Vec<(&'static str, u64)>,
+    /// The event that ends the step.
     pub(super) last_word: Option<&'static str>,
 }
 
@@ -82,6 +83,7 @@ impl World {
         }
         !state.is_met(need)
             || step.is_over
+            || step.last_word.is_some()
             || matches!(step.grain, Grain::Operations(limit) if step.operations >= limit)
             || state.is_spinning(state.current)
             || self.is_out_of_patience()
@@ -132,16 +134,16 @@ impl Runtime for World {
     fn lock(&self, mutex: Tag) {
         self.take_turn(Need::Mutex(self.own(mutex)));
         let mut state = self.state.borrow_mut();
-        state.object(mutex).is_held = true;
+        state.set_held(mutex, true);
         state.read(mutex);
     }
 
     fn unlock(&self, mutex: Tag, contents: Contents) {
         let mut state = self.state.borrow_mut();
-        state.object(mutex).is_held = false;
+        state.set_held(mutex, false);
         let value = match contents {
             Contents::Unchanged => return,
-            Contents::Changed => mix(state.object(mutex).value, state.me().past),
+            Contents::Changed => mix(state.object(mutex).value, digest(state.me().past)),
             Contents::Digest(digest) => digest,
         };
         state.write(mutex, value);
@@ -164,7 +166,9 @@ impl Runtime for World {
 
     fn spawn(&self, body: Box<dyn FnOnce()>) -> usize {
         let name = self.watch.borrow_mut().next_thread_name.take();
-        self.add_thread(name.unwrap_or_else(|| "thread".into()), body)
+        let thread = self.add_thread(name.unwrap_or_else(|| "thread".into()), body);
+        self.state.borrow_mut().endow(thread);
+        thread
     }
 
     fn join(&self, thread: usize) {

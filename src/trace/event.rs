@@ -68,6 +68,7 @@ events! {
     Detail   "reads-ctl"       ReadsCtl { state: &'static str, workers: usize },
     Detail   "checks-queue"    ChecksQueue { is_empty: bool },
     Fine     "reads-limits"    ReadsLimits { core: usize, max: usize },
+    Fine     "counts-queue"    CountsQueue(usize),
     // execute
     Detail   "executes"        Arrives(TaskId),
     Headline "queues"          Queues(TaskId),
@@ -107,6 +108,8 @@ events! {
     // The way out
     Headline "dies"            Dies,
     Detail   "exits"           Exits { abrupt: bool },
+    Fine     "reviews"         Reviews { abrupt: bool },
+    Fine     "ends"            Ends,
     Headline "replaces"        Replaces,
     Headline "keeps-serving"   KeepsServing(WorkerId),
     // Interrupting workers

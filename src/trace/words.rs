@@ -13,6 +13,7 @@ pub(crate) fn describe(event: Event, task: &str) -> String {
         ReadsCtl { state, workers } => format!("reads ctl: {state}, count {workers}"),
         ChecksQueue { is_empty: true } => "looks at the queue: empty".into(),
         ChecksQueue { is_empty: false } => "looks at the queue: not empty".into(),
+        CountsQueue(tasks) => format!("counts the queue: {tasks}"),
         ReadsLimits { core, max } => format!("reads the limits: core {core}, max {max}"),
 
         Arrives(_) => format!("calls execute({task})"),
@@ -57,6 +58,8 @@ pub(crate) fn describe(event: Event, task: &str) -> String {
 
         Dies => "dies of the panic".into(),
         Exits { .. } => "is off the list of workers".into(),
+        Reviews { .. } => "asks whether it will be missed".into(),
+        Ends => "has nothing left to do".into(),
         Replaces => "will start its own replacement".into(),
         KeepsServing(_) => "gets no thread: keeps serving itself".into(),
 

@@ -1,0 +1,81 @@
+//! Steps that have been seen once, and need not be run again.
+//!
+//! What a thread does next depends on its own stack and on what is shared, never on the other
+//! threads' stacks. A race of millions of states is made of a few thousand such steps.
+//!
+//! Chapter: book/src/explorer.md
+
+use foldhash::HashMap;
+
+use super::state::{ThreadId, mix};
+
+// ANCHOR: moment
+/// A state of a race, in digests. Two moments that are equal have the same futures.
+#[derive(Clone, Default)]
+pub(crate) struct Moment {
+    /// Every atomic, mutex and parker, the clock, and what the monitor remembers.
+    pub(super) shared: u64,
+    /// Each live thread, oldest first, and its stack.
+    pub(super) stacks: Vec<(ThreadId, u64)>,
+}
+// ANCHOR_END: moment
+
+impl Moment {
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.stacks.iter().fold(self.shared, |all, (_, stack)| mix(all, *stack))
+    }
+
+    fn key(&self, thread: ThreadId) -> (u64, u64) {
+        let mine = self.stacks.iter().find(|(id, _)| *id == thread);
+        (self.shared, mine.expect("only a live thread moves").1)
+    }
+}
+
+enum Known {
+    Blocked,
+    /// It can move, but has never been seen to.
+    Ready,
+    /// What is shared after its step, and the stacks of itself and of the threads that it spawns.
+    Moves(Moment),
+}
+
+#[derive(Default)]
+pub(super) struct Memo(HashMap<(u64, u64), Known>);
+
+impl Memo {
+    pub(super) fn learn_movers(&mut self, moment: &Moment, movers: &[ThreadId]) {
+        for (thread, stack) in &moment.stacks {
+            let known = if movers.contains(thread) { Known::Ready } else { Known::Blocked };
+            self.0.entry((moment.shared, *stack)).or_insert(known);
+        }
+    }
+
+    pub(super) fn learn_step(&mut self, before: &Moment, thread: ThreadId, after: &Moment) {
+        let is_bystander = |id| id != thread && before.stacks.iter().any(|(old, _)| *old == id);
+        let mut change = after.clone();
+        change.stacks.retain(|(id, _)| !is_bystander(*id));
+        self.0.insert(before.key(thread), Known::Moves(change));
+    }
+
+    /// The threads that can move. `None` if that is not known of every one.
+    pub(super) fn movers(&self, moment: &Moment) -> Option<Vec<ThreadId>> {
+        let mut movers = Vec::new();
+        for (thread, stack) in &moment.stacks {
+            if !matches!(self.0.get(&(moment.shared, *stack))?, Known::Blocked) {
+                movers.push(*thread);
+            }
+        }
+        Some(movers)
+    }
+
+    // ANCHOR: predict
+    pub(super) fn after_step(&self, before: &Moment, thread: ThreadId) -> Option<Moment> {
+        let Known::Moves(change) = self.0.get(&before.key(thread))? else { return None };
+        let bystanders = before.stacks.iter().filter(|(id, _)| *id != thread);
+        let mut stacks = Vec::with_capacity(before.stacks.len() + 1);
+        stacks.extend(bystanders.chain(&change.stacks));
+        stacks.sort_unstable();
+        Some(Moment { shared: change.shared, stacks })
+    }
+    // ANCHOR_END: predict
+}
