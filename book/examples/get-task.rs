@@ -13,8 +13,9 @@ fn workers_after_trickle(queue: Queue, gap: Duration) -> Result<usize, Box<dyn E
     let pool = ThreadPool::builder().core_size(1).max_size(8).queue(queue);
     let pool = pool.keep_alive(60 * SECOND).build()?;
     let task = || _ = interrupt::sleep(SECOND);
-    while pool.stats().workers < 8 {
-        pool.execute(task)?;
+    for _ in 0..20 {
+        // The burst is more than the pool can take, so some of it is rejected.
+        _ = pool.execute(task);
     }
     while sim::elapsed() < 3600 * SECOND {
         sim::advance(gap);

@@ -34,7 +34,16 @@ fn state_change_restarts_the_outer_loop() {
     assert!(trace.in_order(&order));
     assert_eq!(trace.matching("t1 starts")[0].state(), RunState::Shutdown);
     assert_eq!(played.steps.last().unwrap().stats.state, RunState::Terminated);
-    let events = ["queues", "shuts-down", "loses-cas", "restarts", "reserves", "starts", "runs"];
+    let events = [
+        "queues",
+        "shuts-down",
+        "loses-cas",
+        "restarts",
+        "reserves",
+        "starts",
+        "runs",
+        "terminates",
+    ];
     snapshot("state-change-restarts-the-outer-loop", trace.only(&events));
     snapshot("figures/state-change-restarts-the-outer-loop", trace.only(&events).svg());
 }

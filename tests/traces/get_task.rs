@@ -5,6 +5,7 @@ use std::time::Duration;
 use poolbook::RunState;
 use poolbook::scenario::{Scenario, Status};
 use poolbook::sim::Explorer;
+use poolbook::trace::Trace;
 
 use crate::support::{play, scenario, snapshot};
 
@@ -37,10 +38,10 @@ fn simultaneous_time_outs_stop_at_core() {
     assert_eq!((trace.count("* retires"), trace.count("* replaces")), (1, 0));
     assert_eq!(played.steps.last().unwrap().stats.workers, 1);
     snapshot("simultaneous-time-outs-stop-at-core", trace);
-    snapshot(
-        "figures/simultaneous-time-outs-stop-at-core",
-        trace.only(&["times-out", "reads-ctl", "retires", "loses-cas", "waits"]).svg(),
-    );
+    let race: Trace =
+        trace.records().iter().filter(|record| !record.time().is_zero()).cloned().collect();
+    let events = ["times-out", "reads-ctl", "retires", "loses-cas", "waits"];
+    snapshot("figures/simultaneous-time-outs-stop-at-core", race.only(&events).svg());
 }
 
 #[test]

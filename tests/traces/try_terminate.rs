@@ -14,7 +14,7 @@ fn cascade_passes_from_worker_to_worker() {
     snapshot("cascade-passes-from-worker-to-worker", &trace);
     snapshot(
         "figures/cascade-passes-from-worker-to-worker",
-        trace.only(&["checks-queue", "takes", "waits", "leaves", "interrupts", "terminates"]).svg(),
+        trace.only(&["takes", "waits", "leaves", "interrupts", "terminates"]).svg(),
     );
 }
 
