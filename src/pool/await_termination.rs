@@ -14,6 +14,16 @@ use crate::sync::Instant;
 use crate::trace::event::Event;
 
 /// Why a wait for termination ended before the pool did.
+///
+/// ```
+/// use poolbook::{ThreadPool, WaitError};
+///
+/// let pool = ThreadPool::single();
+/// let own_pool = pool.clone();
+/// let waited = pool.submit(move || own_pool.join())?.join()?;
+/// assert!(matches!(waited, Err(WaitError::WouldDeadlock)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum WaitError {

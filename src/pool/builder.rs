@@ -116,6 +116,19 @@ impl<Max, Q> Builder<Max, Q> {
 
     /// Is asked before each new thread, with a number that counts from 1. An error or a panic
     /// refuses the thread, just as if the operating system had.
+    ///
+    /// ```
+    /// use poolbook::{Queue, ThreadPool, ThreadSettings};
+    ///
+    /// let pool = ThreadPool::builder()
+    ///     .max_size(2)
+    ///     .queue(Queue::bounded(10))
+    ///     .thread_factory(|n| Ok(ThreadSettings::new().name(format!("resize-{n}"))))
+    ///     .build()?;
+    /// let name = pool.submit(|| std::thread::current().name().map(String::from))?;
+    /// assert_eq!(name.get()?.as_deref(), Some("resize-1"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn thread_factory(
         mut self,
         factory: impl Fn(u64) -> io::Result<ThreadSettings> + Send + Sync + 'static,

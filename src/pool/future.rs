@@ -84,6 +84,15 @@ pub enum Cancel {
 }
 
 /// How far a future has got.
+///
+/// ```
+/// use poolbook::{FutureState, Task};
+///
+/// let (task, future) = Task::with_future(|| ());
+/// assert_eq!(future.state(), FutureState::Pending);
+/// drop(task);
+/// assert_eq!(future.state(), FutureState::Dropped);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum FutureState {
@@ -139,6 +148,15 @@ impl<T> TaskFuture<T> {
     /// Resolves the future as cancelled, unless it has an outcome already. Says whether it did.
     ///
     /// A task that has not started never will. One that is running goes on until it notices.
+    ///
+    /// ```
+    /// use poolbook::{Cancel, Task};
+    ///
+    /// let (task, future) = Task::with_future(|| unreachable!());
+    /// assert!(future.cancel(Cancel::LetRun));
+    /// assert!(!future.cancel(Cancel::LetRun), "it has an outcome already");
+    /// task.run();
+    /// ```
     pub fn cancel(&self, how: Cancel) -> bool {
         self.0.cancel(how)
     }
@@ -186,6 +204,15 @@ impl<T> fmt::Debug for TaskFuture<T> {
 }
 
 /// Why a future gave no value.
+///
+/// ```
+/// use poolbook::{TaskError, ThreadPool};
+///
+/// let future = ThreadPool::single().submit(|| -> u32 { panic!("out of cheese") })?;
+/// let Err(TaskError::Panicked(panic)) = future.get() else { unreachable!() };
+/// assert_eq!(panic.message(), "out of cheese");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum TaskError {

@@ -1,5 +1,4 @@
-//! Batches: wait for all of several tasks, or for the first that succeeds. Neither call returns
-//! with a future of its own still pending.
+//! Batches: wait for all of several tasks, or for the first that succeeds.
 //!
 //! Chapter: book/src/futures.md
 
@@ -162,6 +161,17 @@ impl<T> TaskFuture<T> {
 }
 
 /// Why [`Pool::invoke_all`] or [`Pool::invoke_any`] has no result.
+///
+/// ```
+/// use poolbook::{InvokeError, ThreadPool};
+///
+/// let pool = ThreadPool::single();
+/// pool.shutdown();
+/// let Err(InvokeError::Rejected(rejected)) = pool.invoke_all([|| println!("not lost")]) else {
+///     unreachable!()
+/// };
+/// rejected.into_task().run();
+/// ```
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum InvokeError {

@@ -116,6 +116,13 @@ impl Settings {
 }
 
 /// Settings that make no sense. Nothing was built or changed.
+///
+/// ```
+/// use poolbook::{ConfigError, ThreadPool};
+///
+/// let refused = ThreadPool::single().set_core_size(2);
+/// assert_eq!(refused, Err(ConfigError::CoreAboveMax { core: 2, max: 1 }));
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ConfigError {

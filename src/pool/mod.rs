@@ -59,6 +59,15 @@ use worker::Worker;
 /// Everything that can be done with a thread pool, short of owning it.
 ///
 /// A [`ThreadPool`] dereferences to this, and hooks and policies are lent one.
+///
+/// ```
+/// use poolbook::{Pool, ScheduledPool, ThreadPool};
+///
+/// fn backlog(pool: &Pool) -> usize {
+///     pool.stats().queued
+/// }
+/// assert_eq!(backlog(&ThreadPool::single()) + backlog(&ScheduledPool::new(1)), 0);
+/// ```
 // ANCHOR: pool
 pub struct Pool {
     /// The run state and the number of workers, in one atomic word.

@@ -29,6 +29,9 @@ use crate::trace::event::TaskId;
 /// Clones share one pool, and dropping the last shuts it down. Delayed tasks then still run, and
 /// periodic ones are cancelled.
 ///
+/// What it has from [`Pool`] knows nothing of time: [`try_execute`](Pool::try_execute) and
+/// [`invoke_all`](Pool::invoke_all), say, treat a task as an ordinary pool would.
+///
 /// ```
 /// use std::time::Duration;
 ///

@@ -80,6 +80,11 @@ impl Task {
     }
 
     /// Attaches one value, such as a priority, for a queue, hook or policy to read.
+    ///
+    /// ```
+    /// let task = poolbook::Task::new(|| ()).with_tag(7u8);
+    /// assert_eq!((task.tag::<u8>(), task.tag::<String>()), (Some(&7), None));
+    /// ```
     #[must_use]
     pub fn with_tag(self, tag: impl Any + Send) -> Self {
         Self::from_job(self.id, Labelled { job: self.job, name: None, tag: Some(Box::new(tag)) })

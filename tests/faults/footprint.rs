@@ -1,0 +1,90 @@
+//! Memory and threads, as Linux reports them. Each test runs again in a process of its own.
+
+use std::process::Command;
+use std::sync::{Arc, Barrier};
+use std::{env, fs, thread};
+
+use poolbook::Queue;
+
+use crate::kit::*;
+
+const ALONE: &str = "POOLBOOK_TEST_IS_ALONE";
+
+fn alone(name: &str, test: fn()) {
+    if env::var_os(ALONE).is_some() {
+        return for_real(test);
+    }
+    let mut child = Command::new(env::current_exe().unwrap());
+    child.args(["--exact", &format!("footprint::{name}"), "--include-ignored", "--show-output"]);
+    let output = child.env(ALONE, "1").output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    println!("{report}");
+    assert!(output.status.success() && report.contains("1 passed"));
+}
+
+#[derive(Debug)]
+struct Footprint {
+    threads: usize,
+    resident_kib: usize,
+    /// A thread that has ended and was never joined keeps its stack, and that is a mapping or two.
+    mappings: usize,
+}
+
+impl Footprint {
+    fn now() -> Self {
+        let status = fs::read_to_string("/proc/self/status").unwrap();
+        let field = |name| {
+            let rest = status.lines().find_map(|line| line.strip_prefix(name)).unwrap();
+            rest.split_whitespace().next().unwrap().parse().unwrap()
+        };
+        let mappings = fs::read_to_string("/proc/self/maps").unwrap().lines().count();
+        Self { threads: field("Threads:"), resident_kib: field("VmRSS:"), mappings }
+    }
+}
+
+/// Bursts of a thousand tasks. In each the pool grows from nothing to its maximum, and one worker
+/// dies of a panic. After each, all the workers retire.
+fn bursts_leave_no_trace(bursts: u64) {
+    const WORKERS: usize = 4;
+    let before = Footprint::now();
+    let pool = sized(WORKERS, WORKERS, Queue::bounded(1000));
+    let pool = pool.keep_alive(std::time::Duration::from_nanos(1)).build().unwrap();
+    let burst = || {
+        pool.set_core_timeout(false).unwrap();
+        let barrier = Arc::new(Barrier::new(WORKERS));
+        pool.invoke_all(vec![move || _ = barrier.wait(); WORKERS]).unwrap();
+        pool.execute(|| fail("a task")).unwrap();
+        for _ in 0..1000 - WORKERS - 2 {
+            let captured = Box::new([0u8; 64]);
+            pool.execute(|| drop(captured)).unwrap();
+        }
+        pool.submit(|| ()).unwrap().get().unwrap();
+        pool.set_core_timeout(true).unwrap();
+        while pool.stats().workers > 0 {
+            thread::yield_now();
+        }
+    };
+    (0..50).for_each(|_| burst());
+    let warm = Footprint::now();
+    (50..bursts).for_each(|_| burst());
+    let after = Footprint::now();
+    println!("before: {before:?}\nwarm: {warm:?}\nafter {bursts} bursts: {after:?}");
+
+    // The slack is for threads on their way out, and for the allocator's caches.
+    assert!(after.threads <= before.threads + 4 * WORKERS);
+    assert!(after.mappings <= warm.mappings + 100);
+    assert!(after.resident_kib <= warm.resident_kib + 2048);
+    pool.close().unwrap();
+    assert_eq!(pool.stats().completed, bursts * 1000);
+}
+
+#[test]
+fn workers_come_and_go_over_300_thousand_tasks() {
+    alone("workers_come_and_go_over_300_thousand_tasks", || bursts_leave_no_trace(300));
+}
+
+#[test]
+#[ignore = "ten million tasks on fifty thousand threads"]
+fn workers_come_and_go_over_10_million_tasks() {
+    alone("workers_come_and_go_over_10_million_tasks", || bursts_leave_no_trace(10_000));
+}
