@@ -21,8 +21,8 @@ pub(super) fn after(delay: Duration) -> Instant {
 
 /// The tag of a scheduled task.
 #[derive(Clone)]
-pub(super) struct Timing {
-    pub(super) due: Instant,
+pub(crate) struct Timing {
+    pub(crate) due: Instant,
     pub(super) is_periodic: bool,
     /// Breaks ties. Drawn when the task is first queued, and kept for all its runs.
     ticket: OnceCell<u64>,

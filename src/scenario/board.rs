@@ -14,8 +14,8 @@ use crate::pool::interrupt::{self, GaveUp, Interrupter};
 use crate::sim::inside;
 use crate::sync::{AtomicI32, Instant};
 use crate::trace::event::{Event, TaskId};
-use crate::trace::tracer::{Observer, Report, Tracer};
-use crate::{Task, TaskFuture};
+use crate::trace::tracer::{Observer, Report};
+use crate::{Pool, Task, TaskFuture};
 
 /// The scenario's own bookkeeping. No simulated thread pauses while it holds this lock.
 pub(super) struct Board(Mutex<Entries>);
@@ -98,15 +98,18 @@ impl Handle {
         script: &Arc<Script>,
         index: TaskIndex,
         board: &Arc<Board>,
-        tracer: &Tracer,
+        pool: &Pool,
     ) -> (Task, Self) {
         let line = Arc::new(Line {
             order: AtomicI32::new(0),
             runner: OnceLock::new(),
             id: OnceLock::new(),
         });
-        let held = (script.clone(), board.clone(), line.clone(), tracer.clone());
-        let body = move || perform(&held.0, index, &held.1, &held.2, &held.3);
+        let held = (script.clone(), board.clone(), line.clone(), Arc::downgrade(&pool.share()));
+        let body = move || {
+            let pool = held.3.upgrade().expect("whoever runs a task holds its pool");
+            perform(&held.0, index, &held.1, &held.2, &pool)
+        };
         let (task, future) = if script.tasks[index].has_future {
             let (task, future) = Task::with_future(body);
             (task, Some(future))
@@ -115,7 +118,7 @@ impl Handle {
         };
         let task = task.named(&script.tasks[index].name);
         // A race may cancel the task before the pool has seen it.
-        task.attach(tracer);
+        task.attach(&pool.tracer);
         let id = *line.id.get_or_init(|| task.id());
         board.0.lock().by_id.insert(id, index);
         (task, Self { id, future, line })
@@ -133,13 +136,16 @@ impl Handle {
 }
 
 /// A task's body: it waits for an order, an interrupt, or its time to be up.
-fn perform(script: &Script, index: TaskIndex, board: &Board, line: &Line, tracer: &Tracer) {
+fn perform(script: &Script, index: TaskIndex, board: &Board, line: &Line, pool: &Pool) {
     if board.status(index) == Some(Status::CallerRan) || inside::is_winding_down() {
         return;
     }
     let spec = &script.tasks[index];
     let me = line.runner.get_or_init(interrupt::current);
     board.set(index, Status::Running);
+    if spec.calls_shutdown {
+        pool.shutdown();
+    }
     let deadline = Instant::after(spec.takes);
     let status = loop {
         match me.wait_until(deadline, || Some(line.order.load()).filter(|order| *order != 0)) {
@@ -147,7 +153,7 @@ fn perform(script: &Script, index: TaskIndex, board: &Board, line: &Line, tracer
             Ok(_) | Err(GaveUp::TimedOut) => break Status::Done,
             Err(GaveUp::Interrupted) => {
                 let (task, obeys) = (*line.id.wait(), !spec.ignores_interrupts);
-                tracer.emit(Event::SeesInterrupt { task, obeys });
+                pool.trace(Event::SeesInterrupt { task, obeys });
                 if obeys {
                     break Status::Interrupted;
                 }

@@ -60,6 +60,8 @@ pub(super) struct TaskSpec {
     pub(super) name: Arc<str>,
     pub(super) has_future: bool,
     pub(super) ignores_interrupts: bool,
+    /// Whether it calls `shutdown` on its own pool as it starts.
+    pub(super) calls_shutdown: bool,
     /// `Duration::MAX` for a task that runs until it is told to end.
     pub(super) takes: Duration,
 }

@@ -133,7 +133,7 @@ impl Tasks {
             return Err(format!("unknown command {}; expected {}", quote(verb), one_of(VERBS)));
         }
         words.allow(match verb {
-            "execute" | "submit" => &["on-interrupt", "takes"],
+            "execute" | "submit" => &["on-interrupt", "takes", "calls"],
             "set" => &["core", "max", "keep-alive", "core-timeout", "policy", "spawn"],
             _ => &[],
         })?;
@@ -164,6 +164,8 @@ impl Tasks {
         let ignores =
             words.get("on-interrupt", |word| choose(word, &[("ignore", true), ("stop", false)]))?;
         let takes = words.get("takes", duration)?.unwrap_or(Duration::MAX);
+        let calls_shutdown =
+            words.get("calls", |word| choose(word, &[("shutdown", ())]))?.is_some();
         let introduce = |name: &&str| {
             let is_plain = |c: char| c.is_alphanumeric() || "-_.".contains(c);
             if !name.chars().all(is_plain) || name.chars().count() > MAX_NAME_CHARS {
@@ -181,6 +183,7 @@ impl Tasks {
                 name: (*name).into(),
                 has_future,
                 ignores_interrupts,
+                calls_shutdown,
                 takes,
             });
             Ok(self.specs.len() - 1)

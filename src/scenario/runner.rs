@@ -62,8 +62,7 @@ impl Runner {
         let board = Arc::new(Board::new(script.tasks.len()));
         pool.tracer.add(board.clone());
         // Made in advance, so that a task has the same id under every schedule.
-        let tasks =
-            (0..script.tasks.len()).map(|index| Handle::new(script, index, &board, &pool.tracer));
+        let tasks = (0..script.tasks.len()).map(|index| Handle::new(script, index, &board, &pool));
         let tasks = tasks.map(|(task, handle)| (Cell::new(Some(task)), handle)).collect();
         Ok(Self { script: script.clone(), pool, board, spawn, tasks, shelf: RefCell::default() })
     }

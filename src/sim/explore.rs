@@ -12,7 +12,8 @@ use super::{Error, Violation};
 
 /// The options of a search.
 ///
-/// Threads are switched after each event, and only during a race. Two schedules are merged when
+/// Threads are switched after events, and only during a race. Schedules with few preemptions come
+/// first, so a search that is cut short has still tried the simple ones. Two schedules are merged when
 /// every shared value, and everything that each thread has seen, agree by a 64-bit digest. State
 /// of your own is invisible, so calls to `execute`, starts and ends of tasks and
 /// [notes](super::note) are never reordered by a merge: put a note where order matters to you.
@@ -64,7 +65,7 @@ pub struct Exploration<T> {
 pub struct Outcome<T> {
     /// What the run returned.
     pub value: T,
-    /// The schedule with the fewest switches found that gets there.
+    /// The simplest schedule found that gets there: fewest preemptions, then fewest turns.
     pub schedule: String,
 }
 

@@ -13,7 +13,7 @@ use super::state::ThreadId;
 
 pub(super) type NodeId = usize;
 
-/// How hard a schedule is to read. Preemptions are counted only by a search that bounds them.
+/// How hard a schedule is to read. A preemption is a switch from a thread that could go on.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Cost {
     pub(super) preemptions: u32,

@@ -30,6 +30,7 @@
 
 pub(crate) mod camera;
 pub(crate) mod coroutine;
+pub(crate) mod digests;
 pub(crate) mod explore;
 pub(crate) mod graph;
 pub(crate) mod inside;

@@ -19,6 +19,8 @@ pub(super) struct Past {
     ctl: u64,
     /// Since its last event.
     lately: u64,
+    /// Whether this is a worker between tasks, with only the pool's code on its stack.
+    is_in_pool: bool,
 }
 // ANCHOR_END: past
 
@@ -51,11 +53,14 @@ impl Past {
             | Reviews { .. }
             | Replaces
             | KeepsServing(_)
-            | Ends => (said, 0),
+            | Ends => {
+                self.is_in_pool = !matches!(report.event, Runs(_));
+                (said, 0)
+            }
             // A reader's own code may have kept anything that it has seen.
-            _ if !is_scenario => (digest((*self, said)), 0),
+            _ if !is_scenario && !self.is_in_pool => (digest((*self, said)), 0),
             // ANCHOR_END: forget
-            Arrives(_) | Accepted(_) | Rejected(_) | Tells(..) => (said, 0),
+            Arrives(_) | Accepted(_) | Rejected(_) | Tells(..) if is_scenario => (said, 0),
 
             // From here on, the event says all that the thread keeps of what it has seen lately.
             // `try_terminate` asks of the count only whether it is 0.

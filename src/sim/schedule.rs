@@ -87,13 +87,13 @@ pub(crate) fn write<T>(
     steps: &[ThreadId],
 ) -> Option<String> {
     let mut turns = Vec::new();
-    // The events of each step that the current thread has taken in a row.
+    // The steps that the current thread has taken in a row.
     let mut run = Vec::new();
     for (index, &thread) in steps.iter().enumerate() {
         machine.next_choice().filter(|choices| choices.contains(&thread))?;
         machine.step(thread, grain);
         let (events, last_word) = machine.last_events();
-        run.push(events);
+        run.push((events, last_word));
 
         let (name, can_move) = (machine.name(thread), machine.can_move(thread));
         if can_move && steps.get(index + 1) == Some(&thread) {
@@ -103,13 +103,29 @@ pub(crate) fn write<T>(
             (Grain::Operations(each), _) if can_move => {
                 turns.push(format!("{name}:+{}", each * run.len() as u64));
             }
-            (_, Some(event)) if can_move => {
-                let times = run.iter().flatten().filter(|name| **name == event).count();
-                turns.extend(std::iter::repeat_n(format!("{name}:{event}"), times));
+            (_, Some(_)) if can_move => {
+                turns.extend(landmarks(&run).iter().map(|event| format!("{name}:{event}")));
             }
             _ => turns.push(name.to_string()),
         }
         run.clear();
     }
     Some(turns.join(" "))
+}
+
+/// The fewest events that lead through a run of steps, each its events and the one that ended it.
+fn landmarks(mut run: &[(Vec<&'static str>, Option<&'static str>)]) -> Vec<&'static str> {
+    let mut landmarks = Vec::new();
+    while !run.is_empty() {
+        // How often to name the end of this step, to get there.
+        let times = |step: usize| {
+            let events = run[..=step].iter().flat_map(|(events, _)| events);
+            events.filter(|event| Some(**event) == run[step].1).count()
+        };
+        let steps = (0..run.len()).filter(|step| run[*step].1.is_some());
+        let step = steps.rev().min_by_key(|step| times(*step)).expect("the run ends in an event");
+        landmarks.extend(std::iter::repeat_n(run[step].1, times(step)).flatten());
+        run = &run[step + 1..];
+    }
+    landmarks
 }

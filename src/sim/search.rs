@@ -139,7 +139,7 @@ impl<'a, T: PartialEq + 'static> Search<'a, T> {
     fn arrive(&mut self, moment: &Moment, movers: Vec<ThreadId>, mut route: Route) -> NodeId {
         // To let another thread move here is to preempt this one.
         let could_go_on = route.steps > 0 && movers.contains(&route.thread);
-        route.cost.preemptions += u32::from(could_go_on && self.options.max_preemptions.is_some());
+        route.cost.preemptions += u32::from(could_go_on);
         let known = if self.options.merges { self.graph.merge(moment, route) } else { None };
         known.unwrap_or_else(|| self.graph.add(moment, movers, route))
     }

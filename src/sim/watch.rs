@@ -5,6 +5,7 @@
 use std::any::Any;
 use std::sync::{Arc, Weak};
 
+use super::digests;
 use super::invariants::Breach;
 use super::machine::{Grain, Purpose};
 use super::memo::Moment;
@@ -12,10 +13,8 @@ use super::monitor::Monitor;
 use super::pauses::is_worth_a_pause;
 use super::state::{digest, mix};
 use super::world::{Halt, WORLD, World};
-use crate::pool::interrupt::Interrupter;
+use crate::pool::Pool;
 use crate::pool::worker::Worker;
-use crate::pool::{Main, Pool, queue};
-use crate::sync::JoinHandle;
 use crate::sync::runtime::peek;
 use crate::trace::Record;
 use crate::trace::event::{Event, Level};
@@ -56,8 +55,8 @@ impl World {
             let simulation = self.state.borrow().simulation;
             pool.tracer.add(Arc::new(Probe { simulation, pool: watch.pools.len() }));
             if is_searching {
-                pool.main.digest_with(digest_main);
-                pool.queue.state.digest_with(digest_queue);
+                pool.main.digest_with(digests::main);
+                pool.queue.state.digest_with(digests::queue);
             }
             let monitor = peek(|| Monitor::new(&pool)).expect("a new pool holds no lock");
             watch.pools.push((pool, monitor));
@@ -106,7 +105,9 @@ impl World {
         }
         // Before the thread has touched anything shared, a pause would change nothing.
         if pause && step.operations > 0 {
-            step.last_word = Some(event.name());
+            if step.last_word.is_none() || event.level() == Level::Headline {
+                step.last_word = Some(event.name());
+            }
         } else if event == Event::Ends && matches!(step.grain, Grain::Pauses(_)) {
             // All that is left is to hand in the thread's handle.
             step.last_word = None;
@@ -134,6 +135,17 @@ impl World {
     fn update_past(&self, report: &Report<'_>) {
         use Event::*;
         let event = report.event;
+        match event {
+            Arrives(_) | Accepted(_) | Rejected(_) | Runs(_) | Note => {
+                self.remember_order(digest((event, report.text)));
+            }
+            // The task may have written down anything that it saw.
+            Finishes(_) | Panics(_) => {
+                let past = self.state.borrow_mut().me().past;
+                self.remember_order(digest((event, past)));
+            }
+            _ => {}
+        }
         if self.setup.forgets {
             let mut state = self.state.borrow_mut();
             state.me().past.pass(report, self.setup.is_scenario);
@@ -141,9 +153,6 @@ impl World {
             if self.setup.exits_are_final && matches!(event, Leaves | Retires { .. } | Dies) {
                 state.forget_my_objects();
             }
-        }
-        if let Arrives(_) | Accepted(_) | Rejected(_) | Runs(_) | Finishes(_) | Note = event {
-            self.remember_order(digest(event));
         }
     }
 
@@ -183,31 +192,4 @@ impl World {
         let monitors = watch.pools.iter().map(|(_, monitor)| digest(monitor.memory()));
         self.state.borrow().moment(monitors.fold(watch.order, mix))
     }
-}
-
-fn digest_main(main: &Main) -> u64 {
-    let thread = |handle: &JoinHandle| match handle {
-        JoinHandle::Simulated(thread) => *thread as u64 + 1,
-        JoinHandle::Real(_) => 0,
-    };
-    let Main { workers, largest, completed, waiters, a_start_has_failed, threads } = main;
-    let retired = threads.last_retired.as_ref().map(thread);
-    // These two steer nothing, and are no part of a scenario's outcome.
-    let statistics = (!World::current().setup.is_scenario).then_some((largest, completed));
-    let counts = digest((statistics, waiters.len(), a_start_has_failed, threads.started, retired));
-    let listed = workers.iter().map(|worker| worker.id.0).fold(counts, mix);
-    threads.live.iter().map(|(_, handle)| thread(handle)).fold(mix(listed, 0), mix)
-}
-
-fn digest_queue(queue: &queue::State) -> u64 {
-    let world = World::current();
-    let watch = world.watch.borrow();
-    let id_of = |waiter: &Interrupter| {
-        let mut workers = watch.workers.iter().filter_map(Weak::upgrade);
-        workers.find(|worker| worker.interrupter.is(waiter)).map_or(0, |worker| worker.id.0)
-    };
-    let tasks = queue.tasks.iter().map(|task| task.id().0).fold(0, mix);
-    let waiters = queue.waiters.iter().map(id_of).fold(mix(tasks, 0), mix);
-    let slots = queue.slots.iter().map(|(owner, task)| mix(id_of(owner), task.id().0));
-    slots.fold(mix(waiters, 0), mix)
 }

@@ -1,0 +1,39 @@
+//! The simulator and the explorer: they repeat, they miss nothing, and they say when they stop.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod budgets;
+mod completeness;
+mod repeatable;
+mod rust_tests;
+mod schedules;
+
+use std::collections::BTreeSet;
+
+use poolbook::scenario::{Playback, Scenario};
+use poolbook::sim::Explorer;
+
+/// A scenario with `;` for its line ends.
+fn scenario(text: &str) -> Scenario {
+    text.replace(';', "\n").parse().unwrap()
+}
+
+/// Every outcome in words, from a search that ran to its end and found no violation.
+#[track_caller]
+fn outcomes(text: &str, explorer: &Explorer) -> BTreeSet<String> {
+    let found = scenario(text).explore(explorer).unwrap();
+    assert!(found.complete, "{text}: cut short at {} states", found.states);
+    assert!(found.violations.is_empty(), "{text}:\n{}", found.violations[0]);
+    found.outcomes.iter().map(|outcome| outcome.value.to_string()).collect()
+}
+
+/// How a playback ends, in the words of an outcome. Its tasks must be A, B, C and so on.
+fn ending(played: &Playback) -> String {
+    let stats = &played.steps.last().unwrap().stats;
+    let plural = if stats.workers == 1 { "" } else { "s" };
+    let tasks = ('A'..='F').filter_map(|task| {
+        Some(format!(", {task} {}", played.status(task.encode_utf8(&mut [0; 4]))?))
+    });
+    format!("{}, {} worker{plural}{}", stats.state, stats.workers, tasks.collect::<String>())
+}
