@@ -1,35 +1,35 @@
 //! Every guard has a patch that removes it, and a scenario that shows what it was for.
 //!
-//! `cargo test --test mutants` checks that the pool passes each scenario. Add `-- --ignored` to
-//! build the pool without each guard in turn, and see that it fails in the expected way.
+//! `cargo test --test mutants -- --ignored` builds the pool without each guard in turn, and
+//! requires it to fail in the expected way. `tests/all_guards_hold.rs` has the other half: that
+//! the intact pool passes the same scenarios.
 
-mod checks;
+mod removed;
 #[path = "../support/scratch.rs"]
 mod scratch;
 #[path = "../support/mod.rs"]
 mod support;
+mod sweep;
 
-use checks::Expect::{self, Breaks, Spares};
 use poolbook::sim::Invariant::*;
+use removed::Expect::{self, Breaks, SavesWork};
 
 macro_rules! guards {
-    ($($module:ident: $expect:expr;)*) => {
-        const MODULES: &[(&str, Expect)] = &[$((stringify!($module), $expect)),*];
+    ($($test:ident: $expect:expr;)*) => {
+        /// Each guard's name, as its files have it, and what it is for.
+        fn guards() -> impl Iterator<Item = (String, Expect)> {
+            [$((stringify!($test).replace('_', "-"), $expect)),*].into_iter()
+        }
 
-        $(mod $module {
+        mod without {
             use super::*;
 
-            #[test]
-            fn the_pool_passes_its_scenario() {
-                checks::with_guard(&name(stringify!($module)), $expect);
-            }
-
-            #[test]
+            $(#[test]
             #[ignore = "builds a patched copy of the crate"]
-            fn the_pool_without_it_does_not() {
-                checks::without_guard(&name(stringify!($module)), $expect);
-            }
-        })*
+            fn $test() {
+                removed::check(&stringify!($test).replace('_', "-"), $expect);
+            })*
+        }
     };
 }
 
@@ -38,15 +38,15 @@ guards! {
     recheck:           Breaks(NotStranded, "A lies in the queue of a pool that is TERMINATED.");
     zero_workers:      Breaks(NotStranded, "A is queued, and the pool has no worker.");
     plain_increment:   Breaks(WithinBound, "ctl counts 2 workers, though max is 1.");
-    locked_recheck:    Spares("t1 starts w1");
+    locked_recheck:    SavesWork;
     roll_back:         Breaks(TrueCount, "ctl counts 1, but the pool has 0.");
     rescue:            Breaks(NotStranded, "B is queued, and the pool has no worker.");
     try_lock:          Breaks(NoStrayInterrupt, "A is interrupted as it runs");
     kept_idle:         Breaks(NoStrayInterrupt, "A is interrupted as it runs");
     reentrant_lock:    Breaks(NoStrayInterrupt, "A is interrupted as it runs");
-    not_started:       Spares("t2 interrupts w1");
+    not_started:       SavesWork;
     plain_decrement:   Breaks(CoreFloor, "A worker retired and left 0, though core is 1.");
-    last_worker:       Spares("w1 starts w2");
+    last_worker:       SavesWork;
     minimum_of_one:    Breaks(NotStranded, "B is queued, and the pool has no worker.");
     cascade:           Breaks(Terminates, "the pool stays SHUTDOWN, with 1 asleep.");
     second_look:       Breaks(StopInterrupts, "A runs on in a stopped pool");
@@ -54,28 +54,49 @@ guards! {
     cancel_under_lock: Breaks(NoStrayInterrupt, "B got an interrupt that was not meant for it.");
 }
 
-/// A guard's name, as its files have it.
-fn name(module: &str) -> String {
-    module.replace('_', "-")
-}
-
 #[test]
 fn every_patch_applies_and_edits_only_the_pool() {
-    for (module, _) in MODULES {
-        scratch::Scratch::new().without(&name(module));
-        let patch = support::read(format!("tests/mutants/patches/{}.patch", name(module)));
+    for (guard, _) in guards() {
+        scratch::Scratch::new().without(&guard);
+        let patch = support::read(format!("tests/mutants/patches/{guard}.patch"));
         let mut edited = patch.lines().filter(|line| line.starts_with("+++ "));
-        assert!(edited.all(|line| line.starts_with("+++ b/src/pool/")), "{module}");
+        assert!(edited.all(|line| line.starts_with("+++ b/src/pool/")), "{guard}");
     }
 }
 
 #[test]
-fn every_patch_and_scenario_is_tested() {
-    for (folder, extension) in [("patches", "patch"), ("scenarios", "pool")] {
-        let folder = format!("tests/mutants/{folder}");
-        let path = |(module, _): &(&str, _)| format!("{folder}/{}.{extension}", name(module));
-        let mut tested: Vec<_> = MODULES.iter().map(path).collect();
+fn every_patch_scenario_and_snapshot_is_tested() {
+    for (folder, extension) in [
+        ("tests/mutants/patches", "patch"),
+        ("tests/mutants/scenarios", "pool"),
+        ("snapshots/guards", "snap"),
+    ] {
+        let path = |(guard, _)| format!("{folder}/{guard}.{extension}");
+        let mut tested: Vec<_> = guards().map(path).collect();
         tested.sort();
-        assert_eq!(support::files(&folder, extension), tested);
+        assert_eq!(support::files(folder, extension), tested);
     }
+}
+
+#[test]
+fn the_appendix_says_what_each_guard_is_for() {
+    let appendix = support::read("book/src/guards.md");
+    for (guard, expect) in guards() {
+        let row = appendix.lines().find(|line| line.starts_with(&format!("| `{guard}` |")));
+        let verdict = match expect {
+            Breaks(invariant, _) => format!("| Breaks `{}`", invariant.name()),
+            SavesWork => "| Only wastes".into(),
+        };
+        assert!(row.is_some_and(|row| row.contains(&verdict)), "{guard} {verdict}");
+    }
+}
+
+#[test]
+fn the_book_shows_every_patch_and_what_comes_of_it() {
+    let book: String = support::files("book/src", "md").iter().map(support::read).collect();
+    let files = guards().flat_map(|(guard, _)| {
+        [format!("patches/{guard}.patch}}}}"), format!("snapshots/guards/{guard}.snap:")]
+    });
+    let missing: Vec<_> = files.filter(|file| !book.contains(file)).collect();
+    assert!(missing.is_empty(), "no page includes {missing:#?}");
 }
