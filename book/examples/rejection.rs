@@ -4,17 +4,17 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use poolbook::{Policy, Queue, ThreadPool, interrupt, sim};
+use poolbook::{Policy, Queue, Reason, ThreadPool, interrupt, sim};
 
 const SECOND: Duration = Duration::from_secs(1);
 
 fn main() {
-    println!("{:15} {:22} {:7} submitting took", "policy", "ran", "errors");
+    println!("policy          started, in order  errors  loop took  after shutdown");
     sim::run(|| overload("abort", Policy::Abort));
     sim::run(|| overload("discard", Policy::Discard));
     sim::run(|| overload("discard-oldest", Policy::DiscardOldest));
     sim::run(|| overload("caller-runs", Policy::CallerRuns));
-    sim::run(|| overload("wait-and-retry", wait_and_retry()));
+    sim::run(|| overload("run-or-refuse", run_or_refuse()));
 }
 
 fn overload(name: &str, policy: Policy) {
@@ -33,29 +33,21 @@ fn overload(name: &str, policy: Policy) {
         sim::advance(SECOND);
     }
     // ANCHOR_END: overload
-    let took = sim::elapsed();
+    let took = format!("{:?}", sim::elapsed());
     pool.close().unwrap();
-    println!("{name:15} {:22} {errors:<7} {took:?}", ran.lock().unwrap().join(" "));
+    let late = if pool.execute(|| ()).is_ok() { "Ok" } else { "Err" };
+    println!("{name:15} {:18} {errors:<7} {took:10} {late}", ran.lock().unwrap().join(" "));
 }
 
 // ANCHOR: custom
-/// Tries again every second, five times at most.
-fn wait_and_retry() -> Policy {
-    Policy::custom(|pool, mut rejected| {
-        for _ in 0..5 {
-            if pool.is_shutdown() {
-                break;
-            }
-            if interrupt::sleep(SECOND).is_err() {
-                interrupt::current().interrupt(); // our caller needs to know too
-                break;
-            }
-            match pool.try_execute(rejected.into_task()) {
-                Ok(_) => return Ok(()),
-                Err(again) => rejected = again,
-            }
+/// Like `CallerRuns`, but never drops a task without saying so.
+fn run_or_refuse() -> Policy {
+    Policy::custom(|_pool, rejected| match rejected.reason() {
+        Reason::Saturated => {
+            rejected.into_task().run();
+            Ok(())
         }
-        Err(rejected)
+        _ => Err(rejected),
     })
 }
 // ANCHOR_END: custom

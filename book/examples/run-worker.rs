@@ -39,6 +39,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     pool.close()?;
 
     println!("the future says: {}", future.get().unwrap_err());
-    println!("{}", *pool);
+    println!("{pool}");
     Ok(())
 }

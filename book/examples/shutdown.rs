@@ -40,7 +40,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     // ANCHOR: use
     let mut unstarted = stop(&pool, Duration::from_millis(100));
     pool.join()?;
-    println!("joined: {}", *pool);
+    println!("joined: {pool}");
 
     println!("{} came back; the invoice is done: {}", unstarted.len(), invoice.is_done());
     unstarted.remove(0).run();

@@ -1,6 +1,6 @@
 //! The traces behind the claims about rejection policies.
 
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::Duration;
@@ -82,8 +82,10 @@ fn the_future_of_a_discarded_task_says_so() {
 #[test]
 fn a_task_that_its_caller_runs_panics_in_its_caller() {
     let pool = saturated(Policy::CallerRuns);
-    let call = AssertUnwindSafe(|| pool.execute(|| panic!("in the caller")));
+    let call = || pool.execute(|| panic!("in the caller"));
     assert!(panic::catch_unwind(call).is_err());
+    let future = pool.submit(|| -> () { panic!("in a future") }).unwrap();
+    assert!(matches!(future.get(), Err(TaskError::Panicked(_))));
     assert_eq!((pool.stats().workers, pool.stats().completed), (1, 0));
     pool.shutdown_now();
 }

@@ -17,9 +17,7 @@ fn panic_replaces_the_worker() {
     let stats = played.steps.last().unwrap().stats;
     assert_eq!((stats.state, stats.completed, stats.largest), (RunState::Terminated, 3, 1));
     let shown = ["starts", "runs", "panics", "dies", "shuts-down", "terminates"];
-    let trace = played.trace.only(&shown);
-    snapshot("panic-replaces-the-worker", &trace);
-    snapshot("figures/panic-replaces-the-worker", trace.svg());
+    snapshot("panic-replaces-the-worker", played.trace.only(&shown));
 }
 
 #[test]
