@@ -1,0 +1,89 @@
+//! Scenarios as people type and save them, and their mistakes.
+
+use crate::poolbook;
+
+const CLEAN: &str = "pool core=1 max=2 queue=1\nexecute A B C\nadvance 30s\nshutdown-now\n";
+
+#[test]
+fn untidy_files_give_what_a_clean_one_gives() {
+    let expected = poolbook(&["run", "-"], CLEAN).out;
+    assert!(expected.contains("returns B"));
+    let untidy = [
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        format!("\u{feff}{CLEAN}"),
+        CLEAN.replace(' ', "\t"),
+        CLEAN.replace(' ', "\u{a0}"),
+        CLEAN.to_uppercase(),
+        CLEAN.replace('=', " = "),
+        CLEAN.replace("A B C", "A, B,C"),
+        CLEAN.replace('\n', "  # why\n\n   "),
+        CLEAN.replace("30s", "30 s").replace('-', "_").trim_end().into(),
+    ];
+    for text in untidy {
+        let answer = poolbook(&["run", "-"], &text);
+        assert_eq!(answer.out, expected, "{text:?}: {}", answer.errors);
+    }
+}
+
+#[test]
+fn a_mistake_names_its_line_and_what_was_expected() {
+    let mistakes = [
+        ("", "line 1: the scenario is empty; expected"),
+        ("execute A", "line 1: expected a first command such as"),
+        ("pool core=1", "line 1: expected `max=N`"),
+        ("\npool core=2 max=1", "line 2: core (2) must not be above max (1)"),
+        ("pool core=-1 max=1", "line 1: core: expected a whole number"),
+        ("pool core=1 max=1 queue=0", "line 1: a queue's capacity must be at least 1"),
+        ("pool core=1 max=1 core=1", "`core` is given twice"),
+        ("@exeucte A", "line 2: unknown command `exeucte`; expected execute, submit"),
+        ("@execute A a", "line 2: the name `A` is used twice (letter case does not count)"),
+        ("@execute <b>", "line 2: `<b>` is no name for a task; expected"),
+        ("@execute A B\nfinish B", "line 3: expected a running task, but `B` is queued"),
+        ("@finish A", "line 2: no task is called `A`"),
+        ("@execute A\ncancel A", "line 3: `A` has no future to cancel"),
+        ("@advance 1.5s", "line 2: expected a time such as 500ms"),
+        ("@advance 99999999999999999999m", "is too long"),
+        ("@race shutdown | race purge", "line 2: a race cannot hold a race"),
+        ("@race shutdown |", "line 2: in a part of the race: expected a command"),
+        ("@\x1b[2J", "unknown command `\\u{1b}[2j`"),
+    ];
+    for (text, expected) in mistakes {
+        poolbook(&["run", "-"], text.replace('@', "pool core=1 max=1\n")).assert_mistake(expected);
+    }
+}
+
+#[test]
+fn the_steps_before_a_mistake_are_not_lost() {
+    let answer = poolbook(&["run", "-", "--json"], "pool core=1 max=1\nexecute A B\nfinish B");
+    assert_eq!((answer.status, answer.out.lines().count()), (2, 2));
+}
+
+#[test]
+fn a_file_that_cannot_be_read_says_why() {
+    poolbook(&["run", "no-such.pool"], "").assert_mistake("cannot read no-such.pool");
+    let utf16: Vec<_> = "\u{feff}pool".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    poolbook(&["run", "-"], utf16).assert_mistake("line 1: expected UTF-8");
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let long = "#".repeat(poolbook::scenario::MAX_BYTES + 1);
+    poolbook(&["run", "-"], long).assert_mistake("longer than 1 MiB");
+
+    let too_many = ["pool core=100000000 max=100000000\nprestart all".into(), {
+        let tasks: String = (0..2000).map(|task| format!(" T{task}")).collect();
+        format!("pool preset=cached\nexecute{tasks}")
+    }];
+    for (scenario, command) in too_many.iter().flat_map(|it| [(it, "run"), (it, "explore")]) {
+        poolbook(&[command, "-"], scenario)
+            .assert_mistake("line 2: this needs more than 1000 live threads");
+    }
+}
+
+#[test]
+fn a_long_advance_over_a_short_keep_alive_ends() {
+    let scenario = "pool core=1 max=2 queue=handoff keep-alive=1ms\nexecute A B\nfinish A B\n\
+                    advance 100000000m";
+    assert_eq!(poolbook(&["run", "-", "--json"], scenario).json()[3]["workers"], 1);
+}
