@@ -1,0 +1,86 @@
+//! The files of `src/pool`, compiled once more on top of loom.
+//!
+//! `cargo test --test loom` allows two preemptions, and with `-- --ignored` three.
+//! Add `--nocapture` to see how many schedules each model had, and which branches they took.
+//!
+//! Chapter: book/src/loom.md
+
+// ANCHOR: swap
+#[allow(dead_code, unused_imports, reason = "the models use part of the pool")]
+#[path = "../../src/pool/mod.rs"]
+mod pool;
+
+/// Not `src/sync`, but the file next to this one.
+mod sync;
+// ANCHOR_END: swap
+
+#[allow(dead_code, reason = "the models use part of the simulator")]
+#[path = "../../src/sim"]
+mod sim {
+    pub mod invariants;
+    pub mod monitor;
+}
+
+#[allow(dead_code, reason = "the models use part of the tracer")]
+#[path = "../../src/trace"]
+mod trace {
+    pub mod event;
+    pub mod tracer;
+}
+
+mod harness;
+mod models;
+mod threads;
+mod watch;
+
+macro_rules! check_at_both_bounds {
+    ($($model:ident)*) => {
+        mod bound_2 {
+            $(#[test] fn $model() { crate::harness::check(2, crate::models::$model) })*
+        }
+        mod bound_3 {
+            $(#[test] #[ignore = "slow"] fn $model() { crate::harness::check(3, crate::models::$model) })*
+        }
+    };
+}
+
+check_at_both_bounds! {
+    execute_against_shutdown
+    first_execute_against_shutdown
+    two_submitters_against_shutdown
+    execute_against_shutdown_now
+    two_submitters_for_the_last_core_slot
+    keep_alive_against_execute
+    workers_timing_out_together
+    time_out_against_wake_up
+    hand_off_against_time_out
+    the_cascade
+    worker_lock_against_interrupts
+    panic_against_shutdown
+    resizing_against_execute
+    spawn_failure_against_execute
+    cancel_against_run
+}
+
+/// ctl's idiom. With loom's own `load` in the facade, this misses an outcome.
+#[test]
+fn the_facade_shows_every_outcome_of_load_then_cas() {
+    use harness::{branch, race, tally};
+
+    harness::check(2, || {
+        let word = std::sync::Arc::new(sync::AtomicI32::new(0));
+        let increment = |name| {
+            let word = word.clone();
+            move || {
+                let seen = word.load();
+                if word.compare_and_set(seen, seen + 1) {
+                    tally(format!("{name}{seen}"));
+                }
+            }
+        };
+        race(increment("a"), [Box::new(increment("b"))]);
+        for outcome in ["a0 b1", "b0 a1", "a0", "b0"] {
+            branch(outcome, harness::tallied() == outcome);
+        }
+    });
+}

@@ -1,0 +1,260 @@
+//! The races. Every invariant is checked in each, so a model adds only what is its own: its claim,
+//! and the branches that some schedule must reach for a pass to mean anything.
+
+use std::sync::Arc;
+use std::time::Duration;
+use std::{io, panic};
+
+use crate::harness::*;
+use crate::pool::builder::Builder;
+use crate::pool::factory::ThreadSettings;
+use crate::pool::future::{Cancel, TaskError};
+use crate::pool::storage::Queue;
+use crate::pool::task::Task;
+use crate::pool::{Pool, ThreadPool, interrupt};
+use crate::threads::advance;
+
+const BRIEF: Duration = Duration::ZERO;
+const SECOND: Duration = Duration::from_secs(1);
+const KEEP_ALIVE: Duration = Duration::from_secs(60);
+const ENDLESS: Duration = Duration::MAX;
+
+fn sized(core: usize, max: usize, queue: Queue) -> Builder<usize, Queue> {
+    ThreadPool::builder().core_size(core).max_size(max).queue(queue).keep_alive(KEEP_ALIVE)
+}
+
+fn idle_workers(count: usize) -> Arc<Pool> {
+    let pool = start(sized(count, count, Queue::unbounded()));
+    pool.prestart_all_core_threads();
+    pool
+}
+
+/// Executes a brief task in a race, and writes down a refusal.
+fn offer(pool: &Pool, name: &'static str) {
+    if !execute(pool, name, BRIEF) {
+        tally(name.to_lowercase());
+    }
+}
+
+fn ran_or_was_refused(name: &str) -> bool {
+    runs(name) + runs(&name.to_lowercase()) == 1
+}
+
+// ANCHOR: execute_against_shutdown
+pub fn execute_against_shutdown() {
+    let pool = idle_workers(1);
+
+    let accepted = race(|| execute(&pool, "A", BRIEF), [rival(&pool, Pool::shutdown)]);
+
+    require("A runs if and only if it is accepted", runs("A") == accepted as usize);
+    require("the pool terminates", pool.is_terminated());
+    branch("the recheck takes A back", saw(&["takes-back"]));
+    branch("the recheck finds that a worker has A", saw(&["finds-gone"]));
+    branch("A is queued in a pool that has terminated", saw(&["terminates", "queues"]));
+}
+// ANCHOR_END: execute_against_shutdown
+
+pub fn first_execute_against_shutdown() {
+    let pool = start(sized(1, 1, Queue::unbounded()));
+
+    let accepted = race(|| execute(&pool, "A", BRIEF), [rival(&pool, |pool| _ = pool.close())]);
+
+    require("A runs if and only if it is accepted", runs("A") == accepted as usize);
+    require("the pool terminates", pool.is_terminated());
+    branch("the state change restarts the outer loop", saw(&["loses-cas", "restarts"]));
+    branch("the recheck under the lock rolls back", saw(&["too-late", "rolls-back"]));
+    branch("shutdown spares a worker that has not begun", saw(&["spares", "begins"]));
+    branch("the closer waits, and is woken", saw(&["awaits", "terminates"]));
+}
+
+pub fn two_submitters_against_shutdown() {
+    let pool = start(sized(1, 1, Queue::unbounded()));
+    let second = rival(&pool, |pool| {
+        offer(pool, "B");
+        pool.shutdown();
+    });
+
+    race(|| offer(&pool, "A"), [second]);
+
+    require("each task runs or is refused", ran_or_was_refused("A") && ran_or_was_refused("B"));
+    require("the pool terminates", pool.is_terminated());
+    branch("a roll-back starts a worker for B", saw(&["main rolls-back", "main starts"]));
+}
+
+pub fn execute_against_shutdown_now() {
+    let pool = idle_workers(1);
+    let stopper = rival(&pool, |pool| pool.shutdown_now().iter().for_each(|_| tally("returned")));
+
+    let accepted = race(|| execute(&pool, "A", ENDLESS), [stopper]);
+
+    require("an accepted A runs or is returned", runs("A") + runs("returned") == accepted as usize);
+    require("the pool terminates", pool.is_terminated());
+    branch("shutdown_now returns A", saw(&["returns"]));
+    branch("the recheck takes A back", saw(&["takes-back"]));
+    branch("the second look restores the flag", saw(&["clears-flag", "sets-flag"]));
+}
+
+pub fn two_submitters_for_the_last_core_slot() {
+    let pool = start(sized(1, 2, Queue::unbounded()));
+
+    race(|| offer(&pool, "A"), [rival(&pool, |pool| offer(pool, "B"))]);
+
+    require("one worker runs both", pool.stats().largest == 1 && runs("A") + runs("B") == 2);
+    branch("the loser of the CAS queues its task", saw(&["loses-cas", "at-limit", "queues"]));
+}
+
+// ANCHOR: keep_alive_against_execute
+pub fn keep_alive_against_execute() {
+    let pool = start(sized(0, 1, Queue::unbounded()));
+    execute(&pool, "A", BRIEF);
+
+    race(|| advance(KEEP_ALIVE), [rival(&pool, |pool| offer(pool, "B"))]);
+
+    require("B runs", runs("B") == 1);
+    branch("the last worker stays", saw(&["w1 times-out", "w1 takes"]));
+    branch("the submitter starts a worker", saw(&["w1 retires", "t1 starts"]));
+    branch("the worker that left starts another", saw(&["w1 retires", "w1 replaces"]));
+}
+// ANCHOR_END: keep_alive_against_execute
+
+pub fn workers_timing_out_together() {
+    let pool = idle_workers(2);
+    settle();
+    pool.set_core_size(1).unwrap();
+
+    race(|| advance(KEEP_ALIVE), []);
+
+    let stats = pool.stats();
+    require("one of the two stays", stats.workers == 1 && !saw(&["starts"]));
+    branch("both decide to go, and one loses the CAS", saw(&["retires", "loses-cas", "waits"]));
+    branch("the older one goes", saw(&["w1 retires"]));
+    branch("the younger one goes", saw(&["w2 retires"]));
+}
+
+/// The only wake-up for A goes to a worker whose time is up, while another sleeps on.
+pub fn time_out_against_wake_up() {
+    let pool = start(sized(2, 2, Queue::unbounded()).core_timeout(true));
+    pool.prestart_core_thread();
+    settle();
+    advance(SECOND);
+    pool.prestart_core_thread();
+    let time_is_up = rival(&pool, |_| advance(KEEP_ALIVE - SECOND));
+
+    race(|| offer(&pool, "A"), [time_is_up]);
+
+    require("A runs", runs("A") == 1);
+    branch("the first in line takes A", saw(&["w1 takes"]));
+    branch("the first in line times out, and the second takes A", saw(&["w1 retires", "w2 takes"]));
+}
+
+pub fn hand_off_against_time_out() {
+    let pool = start(sized(0, 1, Queue::hand_off()));
+    execute(&pool, "A", BRIEF);
+    let clock = rival(&pool, |_| advance(KEEP_ALIVE));
+
+    race(|| offer(&pool, "B"), [clock]);
+
+    require("B runs or is refused", ran_or_was_refused("B"));
+    require("a task that is handed off runs", !saw(&["hands-off"]) || runs("B") == 1);
+    branch("the filled slot wins over the time-out", saw(&["hands-off", "w1 takes"]));
+    branch("B is refused while the worker is leaving", saw(&["times-out", "rejected"]));
+    branch("B gets a new worker", saw(&["w1 retires", "w2 runs"]));
+}
+
+/// `shutdown` spares both workers, both then see C in the queue, and only one of them gets it.
+pub fn the_cascade() {
+    let pool = start(sized(2, 2, Queue::unbounded()));
+    execute(&pool, "A", SECOND);
+    execute(&pool, "B", SECOND);
+    execute(&pool, "C", BRIEF);
+
+    race(|| (pool.shutdown(), advance(SECOND)), []);
+
+    require("C runs, and the pool terminates", runs("C") == 1 && pool.is_terminated());
+    let is_passed_on = saw(&["waits", "w cascades", "w interrupts", "wakes"]);
+    branch("a worker goes to sleep after shutdown, and the other wakes it", is_passed_on);
+    branch("the cascade meets a busy worker", saw(&["cascades", "spares"]));
+}
+
+pub fn worker_lock_against_interrupts() {
+    let pool = idle_workers(1);
+    let setter = rival(&pool, |pool| pool.set_keep_alive(SECOND).unwrap());
+
+    race(|| offer(&pool, "A"), [setter]);
+
+    require("A runs", runs("A") == 1);
+    branch("a busy worker is spared", saw(&["locks", "spares", "unlocks"]));
+    branch("a worker with a task waits for its lock", saw(&["finds-idle", "takes", "interrupts"]));
+    branch("an interrupt for the idle worker is cleared", saw(&["interrupts", "clears-flag"]));
+}
+
+pub fn panic_against_shutdown() {
+    let pool = start(sized(1, 1, Queue::unbounded()));
+    let doomed = Task::new(|| {
+        interrupt::sleep(SECOND).unwrap_or_default();
+        // Unlike `panic!`, this prints nothing.
+        panic::resume_unwind(Box::new("on purpose"));
+    });
+    pool.execute(doomed.named("A")).unwrap();
+    execute(&pool, "B", BRIEF);
+
+    race(|| advance(SECOND), [rival(&pool, Pool::shutdown)]);
+
+    require("B runs, and the pool terminates", runs("B") == 1 && pool.is_terminated());
+    branch("shutdown finds no worker", saw(&["exits", "shuts-down", "reserves"]));
+    branch("the replacement starts after shutdown", saw(&["reserves", "shuts-down", "starts"]));
+}
+
+pub fn resizing_against_execute() {
+    let pool = start(sized(2, 2, Queue::unbounded()));
+    pool.prestart_core_thread();
+    let setter = rival(&pool, |pool| pool.set_sizes(1, 1).unwrap());
+
+    race(|| offer(&pool, "A"), [setter]);
+
+    require("A runs", runs("A") == 1);
+    branch("a worker starts under the old limit", saw(&["sets-limits", "reserves"]));
+    branch("the new limit stops it", saw(&["sets-limits", "at-limit", "queues"]));
+    branch("a surplus worker retires", saw(&["retires"]));
+    require("the pool ends within its new maximum", pool.stats().workers == 1);
+}
+
+pub fn spawn_failure_against_execute() {
+    let first_fails = |number| match number {
+        1 => Err(io::Error::other("on purpose")),
+        _ => Ok(ThreadSettings::new()),
+    };
+    let pool = start(sized(0, 1, Queue::unbounded()).thread_factory(first_fails));
+
+    race(|| offer(&pool, "A"), [rival(&pool, |pool| offer(pool, "B"))]);
+
+    branch("a task comes back with the error", saw(&["spawn-fails", "takes-back"]));
+    branch("a task that trusted the slot is left waiting", pool.stats().queued == 1);
+    branch("the other submitter's worker runs both", runs("A") + runs("B") == 2);
+    require("closing succeeds", pool.close().is_ok());
+    require("each task runs or is refused", ran_or_was_refused("A") && ran_or_was_refused("B"));
+}
+
+pub fn cancel_against_run() {
+    let pool = start(sized(1, 1, Queue::unbounded()));
+    execute(&pool, "gate", SECOND);
+    let (task, future) = Task::with_future(|| tally("A"));
+    pool.execute(task.named("A")).unwrap();
+    execute(&pool, "B", BRIEF);
+    let future = Arc::new(future);
+    let same_future = future.clone();
+    let canceller = rival(&pool, move |_| {
+        if same_future.cancel(Cancel::Interrupt) {
+            tally("cancelled");
+        }
+    });
+
+    let outcome = race(|| (advance(SECOND), future.get()).1, [canceller]);
+
+    let expected = if runs("cancelled") == 1 { Err(TaskError::Cancelled) } else { Ok(()) };
+    require("the waiter and the canceller agree", outcome == expected);
+    require("B runs", runs("B") == 1);
+    branch("the cancel comes before the run", saw(&["finds-cancelled"]));
+    branch("the cancel's interrupt is cleared before B", saw(&["claims", "cancels", "clears-flag"]));
+    branch("the cancel comes too late", outcome.is_ok());
+}
