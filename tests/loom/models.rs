@@ -255,6 +255,9 @@ pub fn cancel_against_run() {
     require("the waiter and the canceller agree", outcome == expected);
     require("B runs", runs("B") == 1);
     branch("the cancel comes before the run", saw(&["finds-cancelled"]));
-    branch("the cancel's interrupt is cleared before B", saw(&["claims", "cancels", "clears-flag"]));
+    branch(
+        "the cancel's interrupt is cleared before B",
+        saw(&["claims", "cancels", "clears-flag"]),
+    );
     branch("the cancel comes too late", outcome.is_ok());
 }

@@ -11,26 +11,26 @@ use std::ops::{Deref, DerefMut};
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Arc;
 use std::sync::atomic::{self, AtomicU8, Ordering::SeqCst};
+use std::time::Duration;
 
+pub(crate) use crate::threads::now;
 use crate::threads::{self, Until};
 use crate::watch;
 
-#[path = "../../src/sync/clock.rs"]
-mod clock;
-pub(crate) use clock::*;
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Instant(pub(crate) Duration);
 
-/// Where `clock` asks for the time.
-mod runtime {
-    pub struct Clock;
-
-    impl Clock {
-        pub fn now(&self) -> super::Instant {
-            crate::threads::now()
-        }
+impl Instant {
+    pub(crate) fn after(wait: Duration) -> Option<Self> {
+        if wait == Duration::MAX { None } else { now().0.checked_add(wait).map(Self) }
     }
 
-    pub fn simulated<R>(ask: impl FnOnce(&Clock) -> R) -> Option<R> {
-        Some(ask(&Clock))
+    pub(crate) fn remaining(self) -> Duration {
+        self.0.saturating_sub(now().0)
+    }
+
+    pub(crate) fn has_come(self) -> bool {
+        self <= now()
     }
 }
 
@@ -144,7 +144,7 @@ impl Parker {
     }
 
     pub(crate) fn park(&self, deadline: Option<Instant>) {
-        let now = threads::now();
+        let now = now();
         if self.wake_ups.load(SeqCst) == 0 && deadline.is_none_or(|deadline| now < deadline) {
             threads::sleep(Until::Unparked { parker: self.id, deadline });
         }

@@ -19,7 +19,10 @@ const STACK: usize = 0x4000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Until {
-    Unparked { parker: u64, deadline: Option<Instant> },
+    Unparked {
+        parker: u64,
+        deadline: Option<Instant>,
+    },
     Ended(usize),
     /// No other thread can move.
     Rest,
