@@ -2,15 +2,15 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::panic;
+use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
-use std::{mem, ops::Range};
+use std::{mem, panic};
 
 use crate::pool::builder::Builder;
 use crate::pool::storage::Queue;
 use crate::pool::task::Task;
-use crate::pool::{Pool, ThreadPool, interrupt};
+use crate::pool::{Pool, interrupt};
 use crate::threads::{self, Until};
 use crate::trace::event::Event;
 use crate::watch::{self, Failure};
@@ -19,7 +19,7 @@ use crate::watch::{self, Failure};
 #[derive(Default)]
 struct Run {
     /// Kept here so that no model drops it, and so shuts it down, by accident.
-    pool: Option<ThreadPool>,
+    pool: Option<Box<dyn Deref<Target = Pool>>>,
     /// Which of the run's events were the race's.
     race: Range<usize>,
     tally: Vec<String>,
@@ -79,10 +79,14 @@ fn run(model: fn()) {
 
 /// Builds the model's pool, and sets the monitor to watch it.
 pub fn start(builder: Builder<usize, Queue>) -> Arc<Pool> {
-    let owner = builder.build().unwrap();
+    adopt(builder.build().unwrap())
+}
+
+/// The same, for a pool of any kind that has just been built.
+pub fn adopt(owner: impl Deref<Target = Pool> + 'static) -> Arc<Pool> {
     let pool = owner.share();
     watch::begin(pool.clone());
-    RUN.with_borrow_mut(|run| run.pool = Some(owner));
+    RUN.with_borrow_mut(|run| run.pool = Some(Box::new(owner)));
     pool
 }
 

@@ -56,10 +56,14 @@ check_at_both_bounds! {
     hand_off_against_time_out
     the_cascade
     worker_lock_against_interrupts
+    shutdown_from_a_task
     panic_against_shutdown
     resizing_against_execute
     spawn_failure_against_execute
     cancel_against_run
+    schedule_against_shutdown
+    cancel_against_shutdown_of_a_scheduled_pool
+    periodic_task_against_shutdown
 }
 
 /// ctl's idiom. With loom's own `load` in the facade, this misses an outcome.

@@ -9,6 +9,7 @@ use crate::harness::*;
 use crate::pool::builder::Builder;
 use crate::pool::factory::ThreadSettings;
 use crate::pool::future::{Cancel, TaskError};
+use crate::pool::scheduled::ScheduledPool;
 use crate::pool::storage::Queue;
 use crate::pool::task::Task;
 use crate::pool::{Pool, ThreadPool, interrupt};
@@ -188,6 +189,21 @@ pub fn worker_lock_against_interrupts() {
     branch("an interrupt for the idle worker is cleared", saw(&["interrupts", "clears-flag"]));
 }
 
+pub fn shutdown_from_a_task() {
+    let pool = idle_workers(1);
+    let its_pool = pool.clone();
+    let task = Task::new(move || {
+        its_pool.shutdown();
+        require("a task does not interrupt itself", !interrupt::is_interrupted());
+    });
+
+    race(|| pool.execute(task.named("A")).unwrap(), [rival(&pool, |pool| offer(pool, "B"))]);
+
+    require("B runs or is refused", ran_or_was_refused("B"));
+    require("the pool terminates", pool.is_terminated());
+    branch("the worker spares itself", saw(&["w1 shuts-down", "w1 spares"]));
+}
+
 pub fn panic_against_shutdown() {
     let pool = start(sized(1, 1, Queue::unbounded()));
     let doomed = Task::new(|| {
@@ -260,4 +276,44 @@ pub fn cancel_against_run() {
         saw(&["claims", "cancels", "clears-flag"]),
     );
     branch("the cancel comes too late", outcome.is_ok());
+}
+
+pub fn schedule_against_shutdown() {
+    let timer = ScheduledPool::new(1);
+    let pool = adopt(timer.clone());
+    let schedule = || timer.named("A").schedule(SECOND, || tally("A")).is_ok();
+
+    let accepted = race(schedule, [rival(&pool, Pool::shutdown)]);
+
+    branch("the second look takes A back", saw(&["queues", "removes"]));
+    branch("A outlives the shutdown", accepted && pool.is_terminating());
+    require("A does not run early", runs("A") == 0);
+    advance(SECOND);
+    settle();
+    require("A runs if and only if it is accepted", runs("A") == accepted as usize);
+    require("the pool terminates", pool.is_terminated());
+}
+
+pub fn cancel_against_shutdown_of_a_scheduled_pool() {
+    let timer = ScheduledPool::new(1);
+    let pool = adopt(timer.clone());
+    let future = timer.named("A").schedule(SECOND, || ()).unwrap();
+
+    race(|| future.cancel(Cancel::LetRun), [rival(&pool, Pool::shutdown)]);
+
+    require("the pool terminates without waiting for A's time", pool.is_terminated());
+    branch("shutdown sweeps A out", saw(&["t1 purges"]));
+    branch("the cancel takes A out", saw(&["main removes"]));
+}
+
+pub fn periodic_task_against_shutdown() {
+    let timer = ScheduledPool::new(1);
+    let pool = adopt(timer.clone());
+    let future = timer.named("A").schedule_at_fixed_rate(SECOND, SECOND, || ()).unwrap();
+
+    race(|| advance(SECOND), [rival(&pool, Pool::shutdown)]);
+
+    require("the pool terminates without waiting for another run", pool.is_terminated());
+    require("A is cancelled", future.wait(BRIEF) == Err(TaskError::Cancelled));
+    branch("A is queued after the sweep, and takes itself out", saw(&["w1 queues", "w1 removes"]));
 }

@@ -13,12 +13,17 @@ struct Generator {
     text: String,
     tasks: Vec<String>,
     futures: Vec<String>,
+    /// Most tasks are brief, so that workers go idle and time out. Otherwise the pool fills up.
+    is_calm: bool,
+    spawns_may_fail: bool,
 }
 
 /// `lines` commands, and a `pool` line. About `races` in ten of them are races.
 pub fn scenario(seed: u64, lines: usize, races: u8) -> String {
-    let rng = Rng::with_seed(seed);
-    let mut it = Generator { rng, text: String::new(), tasks: Vec::new(), futures: Vec::new() };
+    let mut rng = Rng::with_seed(seed);
+    let (is_calm, spawns_may_fail) = (rng.bool(), rng.u8(..3) == 0);
+    let (text, tasks, futures) = Default::default();
+    let mut it = Generator { rng, text, tasks, futures, is_calm, spawns_may_fail };
     it.text = it.pool() + "\n";
     for number in 1..=lines {
         // After a shutdown little can happen, so it waits for the last few lines.
@@ -69,10 +74,10 @@ impl Generator {
             18..20 => Some(self.pick(&["prestart", "prestart", "prestart all", "purge"]).into()),
             _ => Some(format!("set {}", self.setting())),
         };
-        command.unwrap_or_else(|| self.new_tasks())
+        command.unwrap_or_else(|| self.new_tasks(is_late))
     }
 
-    fn new_tasks(&mut self) -> String {
+    fn new_tasks(&mut self, is_late: bool) -> String {
         let verb = self.pick(&["execute", "execute", "submit"]);
         let mut line = verb.to_owned();
         for _ in 0..[1, 1, 2, 3][self.rng.usize(..4)] {
@@ -81,12 +86,16 @@ impl Generator {
             self.futures.extend((verb == "submit").then(|| name.clone()));
             self.tasks.push(name);
         }
-        line + self.pick(&["", "", " takes=0s", " takes=0s", " takes=5s", " takes=10s"])
-            + self.pick(&["", "", "", " on-interrupt=ignore"])
+        line += match self.is_calm {
+            true => self.pick(&[" takes=0s", " takes=0s", " takes=0s", " takes=5s"]),
+            false => self.pick(&["", "", "", " takes=0s", " takes=5s", " takes=10s"]),
+        };
+        line += self.pick(&["", "", "", " on-interrupt=ignore"]);
+        line + if is_late && self.rng.u8(..8) == 0 { " calls=shutdown" } else { "" }
     }
 
     fn setting(&mut self) -> String {
-        match self.rng.u8(..10) {
+        match self.rng.u8(..if self.spawns_may_fail { 14 } else { 7 }) {
             0..2 => format!("core={}", self.rng.u8(0..=3)),
             2..4 => format!("max={}", self.rng.u8(0..=4)),
             4 => format!("keep-alive={}", self.pick(&["0s", "5s", "20s"])),

@@ -1,4 +1,5 @@
 import java.util.Locale;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 
@@ -26,16 +27,18 @@ final class Task implements Runnable {
 
     private final long takesMillis;
     private final boolean ignoresInterrupts;
+    private final Runnable firstAct;
     private final Turns turns;
     private final Consumer<Status> onChange;
     private Status status;
     /** How a command has told the task to end, or null. */
     private Status ending;
 
-    Task(Command command, Turns turns, Consumer<Status> onChange) {
+    Task(Command command, ExecutorService pool, Turns turns, Consumer<Status> onChange) {
         this.future = command.verb().equals("submit") ? new FutureTask<>(this, null) : null;
         this.takesMillis = command.has("takes") ? Command.millis(command.get("takes")) : Turns.FOREVER;
         this.ignoresInterrupts = command.get("on-interrupt", "").equals("ignore");
+        this.firstAct = command.has("calls") ? pool::shutdown : () -> {};
         this.turns = turns;
         this.onChange = onChange;
     }
@@ -67,6 +70,7 @@ final class Task implements Runnable {
             return;
         }
         become(Status.RUNNING);
+        firstAct.run();
         become(awaitEnd(turns.after(takesMillis)));
         if (status == Status.PANICKED) {
             throw new Panic();

@@ -21,8 +21,8 @@ final class Tasks {
     }
 
     boolean execute(String name, Command command) {
-        command.allow("takes", "on-interrupt");
-        Task task = new Task(command, turns, status -> changes.put(name, status));
+        command.allow("takes", "on-interrupt", "calls");
+        Task task = new Task(command, pool, turns, status -> changes.put(name, status));
         if (byName.putIfAbsent(name, task) != null) {
             throw new Command.Mistake(name + " is used twice");
         }
