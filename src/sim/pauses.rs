@@ -14,10 +14,11 @@ pub(super) fn is_worth_a_pause(report: &Report<'_>, finest: Level) -> bool {
     match report.event {
         // The thread has only taken a lock, which it could as well have taken later.
         Event::FindsIdle(_) | Event::Cascades(_) => false,
-        // A pool that is shut down stays so, and whoever acts on a stale count loses a CAS and
-        // reads again. Only a worker about to run a task is hurt by missing the step to STOP.
-        Event::ReadsCtl { state, .. } if state != RunState::Running.name() => {
-            report.at.file().ends_with("run_worker.rs")
+        // A pool that is shut down stays so, and a stale count costs only a CAS or a nudge. That
+        // leaves a count of 0, which ends the pool, and a worker about to miss the step to STOP.
+        Event::ReadsCtl { state, workers } if state != RunState::Running.name() => {
+            let is_in = |file| report.at.file().ends_with(file);
+            (workers == 0 && is_in("try_terminate.rs")) || is_in("run_worker.rs")
         }
         event => event.level() <= finest,
     }
