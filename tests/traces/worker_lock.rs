@@ -93,3 +93,19 @@ fn a_worker_that_has_not_begun_counts_as_active() {
         assert_eq!(pool.stats().active, 0);
     });
 }
+
+#[test]
+fn a_task_in_the_hand_is_neither_active_nor_queued() {
+    let stats = sim::replay("t1 w1:takes t2", || {
+        let pool = ThreadPool::single();
+        pool.prestart_core_thread();
+        sim::settle();
+        let (one, two) = (pool.clone(), pool.clone());
+        sim::spawn("t1", move || one.execute(|| ()).unwrap());
+        let stats = sim::spawn("t2", move || two.stats()).join();
+        pool.close().unwrap();
+        (stats, pool.stats())
+    });
+    let (during, after) = stats.unwrap();
+    assert_eq!((during.task_count(), after.completed), (0, 1));
+}
