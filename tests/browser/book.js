@@ -1,0 +1,120 @@
+// The built book, a local server for it, and a Chromium to read it with.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import path from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { chromium } from "playwright-core";
+
+export const TOP = fileURLToPath(new URL("../..", import.meta.url));
+export const BUILT = path.join(TOP, "target", "book");
+export const FILES = `${pathToFileURL(BUILT)}/`;
+export const PHONE = { viewport: { width: 360, height: 740 } };
+
+const SUB_PATH = "/courses/poolbook/";
+const TYPES = {
+  ".html": "text/html",
+  ".css": "text/css",
+  ".js": "text/javascript",
+  ".svg": "image/svg+xml",
+};
+
+/** Every page that a reader is sent to, from the top of the book. */
+export const pages = readdirSync(BUILT, { recursive: true })
+  .map((file) => file.replaceAll(path.sep, "/"))
+  .filter(
+    (file) => file.endsWith(".html") && !["404.html", "toc.html", "print.html"].includes(file),
+  )
+  .sort();
+
+/** Each use of an attribute such as `data-guard`, as its page and its value. */
+export function uses(attribute) {
+  const found = pages.flatMap((page) => {
+    const html = readFileSync(path.join(BUILT, page), "utf8");
+    return [...html.matchAll(new RegExp(` ${attribute}="(.*?)"`, "g"))].map((match) => [
+      page,
+      match[1],
+    ]);
+  });
+  assert.ok(found.length > 0, `no page has ${attribute}`);
+  return found;
+}
+
+/** What the Rust tests recorded, such as `steppers/NAME`. */
+export function recording(name) {
+  const script = readFileSync(path.join(BUILT, "recordings", `${name}.js`), "utf8");
+  return JSON.parse(script.slice(script.indexOf("{"), script.lastIndexOf(";")));
+}
+
+function findChromium() {
+  const folders = process.env.PATH.split(path.delimiter);
+  const names = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+  const candidates = names.flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const found = process.env.CHROMIUM ?? candidates.find(existsSync);
+  assert.ok(found, "Chromium is not on PATH. Set CHROMIUM to the path of its program.");
+  return found;
+}
+
+/** Serves the book under a sub-path, and nothing at the root, as GitHub Pages does. */
+async function serve() {
+  const server = createServer((request, response) => {
+    const { pathname } = new URL(request.url, "http://localhost");
+    const file = path.join(BUILT, pathname.slice(SUB_PATH.length));
+    if (!pathname.startsWith(SUB_PATH) || !path.extname(file) || !existsSync(file))
+      return response.writeHead(404).end();
+    response.writeHead(200, {
+      "content-type": TYPES[path.extname(file)] ?? "application/octet-stream",
+    });
+    response.end(readFileSync(file));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server;
+}
+
+export async function openBook() {
+  const [server, browser] = await Promise.all([
+    serve(),
+    chromium.launch({ executablePath: findChromium() }),
+  ]);
+  const served = `http://127.0.0.1:${server.address().port}${SUB_PATH}`;
+  return {
+    served,
+
+    /** Lends `use` a tab, and fails if the tab logs an error or asks for anything outside the book. */
+    async withTab(options, use) {
+      const context = await browser.newContext(options);
+      const tab = await context.newPage();
+      const problems = [];
+      const note = (problem) => problems.push(`${tab.url()}: ${problem}`);
+      const isOutside = (url) =>
+        ![served, FILES, "data:"].some((start) => url.href.startsWith(start));
+      tab.on("console", (message) => message.type() === "error" && note(message.text()));
+      tab.on("pageerror", note);
+      await context.route(isOutside, (route) => {
+        note(`asks for ${route.request().url()}`);
+        return route.abort();
+      });
+      try {
+        await use(tab);
+      } finally {
+        await context.close();
+        assert.deepEqual(problems, []);
+      }
+    },
+
+    async close() {
+      await browser.close();
+      server.close();
+    },
+  };
+}
+
+/** Opens a page, and waits for all its widgets. */
+export async function visit(tab, url) {
+  await tab.goto(url);
+  await tab.waitForFunction(
+    () => !document.querySelector(":is(.stepper, .puzzle, .ctl-word):not(:has(.widget))"),
+  );
+}
