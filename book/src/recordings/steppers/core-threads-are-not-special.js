@@ -50,8 +50,10 @@ document.currentScript.recording = {
 {"thread":"w1","name":"retires","words":"retires: idle for too long","at":[9,14]},
 {"thread":"w1","name":"exits","words":"is off the list of workers","at":[10,10]},
 {"thread":"w1","name":"reads-ctl","words":"reads ctl: RUNNING, count 1","at":[11,2]},
+{"thread":"w1","name":"reviews","words":"asks whether it will be missed","at":[10,13]},
 {"thread":"w1","name":"reads-ctl","words":"reads ctl: RUNNING, count 1","at":[12,1]},
 {"thread":"w1","name":"reads-limits","words":"reads the limits: core 1, max 2","at":[13,1]},
+{"thread":"w1","name":"ends","words":"has nothing left to do","at":[14,1]},
 {"thread":"main","name":"ticks","words":"moves the clock to 90s","at":null},
 {"thread":"w2","name":"times-out","words":"times out","at":[9,23]},
 {"thread":"w2","name":"reads-ctl","words":"reads ctl: RUNNING, count 1","at":[9,3]},
@@ -130,11 +132,13 @@ document.currentScript.recording = {
 [48,13,false],
 [49,13,false],
 [50,13,false],
-[51,14,false],
-[52,14,true],
+[51,13,false],
+[52,13,false],
 [53,14,false],
+[54,14,true],
+[55,14,false],
 [41,14,false],
-[54,14,true]
+[56,14,true]
 ],
 "sources":[
 {"file":"src/pool/execute.rs","lines":["pub fn execute(&self, task: impl Into<Task>) -> Result<TaskId, Rejected> {","    self.receive(task.into(), |task| self.admit(task).or_else(|refused| self.reject(refused)))","}"]},
@@ -147,9 +151,10 @@ document.currentScript.recording = {
 {"file":"src/pool/run_worker.rs","lines":["fn settle_interrupt(&self, worker: &Worker) {","    let mut stopping = self.read_ctl().is_stopping();","    // A flag that is set now was meant for the idle worker, or for the last task...","    if !stopping && worker.interrupter.clear() {","        self.trace(Event::ClearsFlag);","        // ...unless `shutdown_now` set it since we looked.","        stopping = self.read_ctl().is_stopping();","    }","    if stopping {","        worker.interrupter.interrupt();","        self.trace(Event::SetsFlag);","    }","}"]},
 {"file":"src/pool/run_worker.rs","lines":["fn run_between_hooks(&self, task: Task) -> bool {","    let id = task.id();","    if self.before_execute(&task).is_err() {","        self.trace(Event::Skips(id));","        drop_quietly(task);","        return false;","    }","    self.trace(Event::Runs(id));","    let panic = contain(|| task.run_here()).err();","    self.trace(if panic.is_some() { Event::Panics(id) } else { Event::Finishes(id) });","    self.after_execute(id, panic.as_ref()).is_ok() && panic.is_none()","}"]},
 {"file":"src/pool/get_task.rs","lines":["pub(super) fn get_task(&self, worker: &Worker) -> Option<Task> {","    let mut timed_out = false;","    loop {","        let ctl = self.read_ctl();","        if self.is_out_of_work(ctl) {","            self.ctl.remove_worker();","            self.trace(Event::Leaves);","            return None;","        }","","        let limits = self.read_limits();","        if self.is_surplus(ctl, limits, timed_out) {","            // Others may have drawn the same conclusion from the same count. One of us goes.","            if self.ctl.try_remove_worker(ctl) {","                self.trace(Event::Retires { over_max: ctl.workers() > limits.max });","                return None;","            }","            self.trace(Event::LosesCas);","            continue;","        }","","        let patience =","            if may_time_out(ctl, limits) { self.keep_alive() } else { Duration::MAX };","        match self.queue.take(&worker.interrupter, patience) {","            Ok(task) => return Some(task),","            // An interrupt only ever means \"look again\".","            Err(why) => timed_out = why == GaveUp::TimedOut,","        }","    }","}"]},
-{"file":"src/pool/worker_exit.rs","lines":["pub(super) fn process_worker_exit(&self, worker: &Arc<Worker>, exit: Exit) -> Next {","    let abrupt = exit == Exit::Abrupt;","    if abrupt {","        self.ctl.remove_worker();","        self.trace(Event::Dies);","    }","    let mut main = self.main.lock();","    main.completed += worker.completed.swap(0);","    main.workers.retain(|other| other.id != worker.id);","    drop(main);","    self.trace(Event::Exits { abrupt });","","    self.try_terminate();","    if self.needs_replacement(exit) { self.replace(worker) } else { Next::Leave }","}"]},
+{"file":"src/pool/worker_exit.rs","lines":["pub(super) fn process_worker_exit(&self, worker: &Arc<Worker>, exit: Exit) -> Next {","    let abrupt = exit == Exit::Abrupt;","    if abrupt {","        self.ctl.remove_worker();","        self.trace(Event::Dies);","    }","    let mut main = self.main.lock();","    main.completed += worker.completed.swap(0);","    main.workers.retain(|other| other.id != worker.id);","    drop(main);","    self.trace(Event::Exits { abrupt });","","    self.try_terminate();","    self.trace(Event::Reviews { abrupt });","    if self.needs_replacement(exit) { self.replace(worker) } else { Next::Leave }","}"]},
 {"file":"src/pool/try_terminate.rs","lines":["pub(super) fn try_terminate(&self) {","    loop {","        let ctl = self.read_ctl();","        if !self.only_workers_remain(ctl) {","            return;","        }","        if ctl.workers() > 0 {","            return self.nudge_one_worker();","        }","        if self.try_start_tidying(ctl) {","            return self.finish_terminating();","        }","        self.trace(Event::LosesCas);","    }","}"]},
 {"file":"src/pool/worker_exit.rs","lines":["fn needs_replacement(&self, exit: Exit) -> bool {","    let ctl = self.read_ctl();","    !ctl.is_stopping() && (exit == Exit::Abrupt || ctl.workers() < self.minimum_workers())","}"]},
-{"file":"src/pool/worker_exit.rs","lines":["fn minimum_workers(&self) -> usize {","    let limits = self.read_limits();","    let minimum = if limits.core_timeout { 0 } else { limits.core };","    // A task queued while we were deciding to leave: its submitter saw us, and started nobody.","    if minimum == 0 && !self.queue.is_empty() { 1 } else { minimum }","}"]}
+{"file":"src/pool/worker_exit.rs","lines":["fn minimum_workers(&self) -> usize {","    let limits = self.read_limits();","    let minimum = if limits.core_timeout { 0 } else { limits.core };","    // A task queued while we were deciding to leave: its submitter saw us, and started nobody.","    if minimum == 0 && !self.queue.is_empty() { 1 } else { minimum }","}"]},
+{"file":"src/pool/threads.rs","lines":["fn retire_thread(&self, id: WorkerId) {","    self.trace(Event::Ends);","    let mut main = self.main.lock();","    // If our handle is not here, `join_threads` has it.","    let Some(place) = main.threads.live.iter().position(|(live, _)| *live == id) else {","        return;","    };","    let (_, mine) = main.threads.live.remove(place);","    let previous = main.threads.last_retired.replace(mine);","    drop(main);","    if let Some(previous) = previous {","        previous.join();","    }","}"]}
 ]
 };
