@@ -2,7 +2,7 @@
 
 use poolbook::scenario::{Playback, Status};
 
-use crate::on_ramp::what_if;
+use crate::on_ramp::{seconds, what_if};
 use crate::support::{play, snapshot};
 
 const PLACES: &[&str] = &["starts", "queues", "hands-off", "rejected"];
@@ -59,4 +59,23 @@ fn a_handed_task_cannot_be_drained() {
     assert_eq!(played.status("A"), Some(Status::Interrupted));
     let shown = ["waits", "hands-off", "stops", "returns", "runs", "sees-interrupt"];
     snapshot("a-handed-task-cannot-be-drained", played.trace.only(&shown).timeline());
+}
+
+#[test]
+fn a_task_wins_over_a_time_out() {
+    let played = play("a-task-wins-over-a-time-out");
+    assert!(played.trace.in_order(&["t2 queues C", "t1 ticks", "w1 takes C"]));
+    assert_eq!(seconds(&played, "w1 runs C"), 60);
+    assert_eq!(played.trace.count("* times-out"), 0);
+    let shown = ["waits", "queues", "times-out", "takes"];
+    snapshot("a-task-wins-over-a-time-out", played.trace.only(&shown));
+}
+
+#[test]
+fn a_wake_up_reserves_nothing() {
+    let trace = play("a-wake-up-reserves-nothing").trace;
+    assert!(trace.in_order(&["w2 waits", "t2 queues B", "w1 takes B", "w2 waits"]));
+    assert_eq!(trace.count("w2 takes"), 0);
+    let shown = ["waits", "queues", "finishes", "takes"];
+    snapshot("a-wake-up-reserves-nothing", trace.only(&shown).timeline());
 }
