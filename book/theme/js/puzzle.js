@@ -65,7 +65,7 @@ class PuzzleBoard {
     const pool = race === broken ? removed : "The guard is back, and the race is the same.";
     this.brief.replaceChildren(
       element("p", "goal", ...prose(goal)),
-      element("p", "", ...prose(`${pool} The pool has \`${commands[0].replace("pool ", "")}\`.`)),
+      element("p", "", ...prose(pool)),
       element(
         "p",
         "muted",

@@ -3,6 +3,7 @@
 //! This needs nothing of the tests, since it is also built as a program on each patched pool.
 
 pub mod race;
+mod replay;
 
 use std::collections::HashMap;
 

@@ -1,12 +1,12 @@
 //! Every position of a race, and the moves between them.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
 use poolbook::scenario::Scenario;
 use poolbook::scenario::film::{self, Next, Position};
 use serde_json::{Value, json};
 
-use super::{Table, event, scene};
+use super::{Table, event, replay, scene};
 
 #[derive(Default)]
 struct Graph {
@@ -37,7 +37,7 @@ pub fn record(scenario: &Scenario) -> Value {
         "moves": moves.rows,
         "nodes": nodes.rows,
     });
-    replay_the_nearest_endings(scenario, &race);
+    replay::every_move(scenario, &race);
     race
 }
 
@@ -96,31 +96,4 @@ fn skip_silence(
         at = after;
     }
     (turns, at)
-}
-
-/// The page tells the reader that the turns of a game are a schedule for `poolbook run`. So for
-/// each ending, the turns of the shortest game that has it must replay to the same words.
-fn replay_the_nearest_endings(scenario: &Scenario, race: &Value) {
-    let place = |value: &Value| value.as_u64().unwrap() as usize;
-    let mut is_seen = vec![false; race["nodes"].as_array().unwrap().len()];
-    let mut frontier = VecDeque::from([(place(&race["start"]), String::new())]);
-    while let Some((node, schedule)) = frontier.pop_front() {
-        if std::mem::replace(&mut is_seen[node], true) {
-            continue;
-        }
-        for edge in race["nodes"][node][1].as_array().unwrap() {
-            let turns = race["moves"][place(&edge[0])]["turns"].as_str().unwrap();
-            frontier.push_back((place(&edge[1]), format!("{schedule} {turns}")));
-        }
-        let ending = &race["nodes"][node][2];
-        if let Some(words) = ending["words"].as_str() {
-            match scenario.replay(&schedule) {
-                Ok(played) => {
-                    let state = played.steps.last().unwrap().stats.state.to_string();
-                    assert!(ending["broken"].is_null() && words.starts_with(&state), "{schedule}");
-                }
-                Err(stopped) => assert!(stopped.error.to_string().contains(words), "{schedule}"),
-            }
-        }
-    }
 }
