@@ -30,6 +30,14 @@ pub(super) struct Route {
     pub(super) cost: Cost,
 }
 
+impl Route {
+    /// To end a turn while its thread could go on is to preempt it.
+    pub(super) fn ending(mut self, could_go_on: bool) -> Self {
+        self.cost.preemptions += u32::from(could_go_on);
+        self
+    }
+}
+
 struct Node {
     route: Route,
     /// Emptied when the node is taken from the frontier.

@@ -25,9 +25,9 @@ impl Moment {
         self.stacks.iter().fold(self.shared, |all, (_, stack)| mix(all, *stack))
     }
 
-    fn key(&self, thread: ThreadId) -> (u64, u64) {
-        let mine = self.stacks.iter().find(|(id, _)| *id == thread);
-        (self.shared, mine.expect("only a live thread moves").1)
+    /// `None` if the thread has ended.
+    fn key(&self, thread: ThreadId) -> Option<(u64, u64)> {
+        self.stacks.iter().find(|(id, _)| *id == thread).map(|(_, stack)| (self.shared, *stack))
     }
 }
 
@@ -54,15 +54,20 @@ impl Memo {
         let is_bystander = |id| id != thread && before.stacks.iter().any(|(old, _)| *old == id);
         let mut change = after.clone();
         change.stacks.retain(|(id, _)| !is_bystander(*id));
-        self.0.insert(before.key(thread), Known::Moves(change));
+        self.0.extend(before.key(thread).map(|key| (key, Known::Moves(change))));
     }
 
-    /// The threads that can move. `None` if that is not known of every one.
+    /// `None` if that is not known.
+    pub(super) fn can_move(&self, moment: &Moment, thread: ThreadId) -> Option<bool> {
+        let Some(key) = moment.key(thread) else { return Some(false) };
+        Some(!matches!(self.0.get(&key)?, Known::Blocked))
+    }
+
     pub(super) fn movers(&self, moment: &Moment) -> Option<Vec<ThreadId>> {
         let mut movers = Vec::new();
-        for (thread, stack) in &moment.stacks {
-            if !matches!(self.0.get(&(moment.shared, *stack))?, Known::Blocked) {
-                movers.push(*thread);
+        for &(thread, _) in &moment.stacks {
+            if self.can_move(moment, thread)? {
+                movers.push(thread);
             }
         }
         Some(movers)
@@ -70,10 +75,10 @@ impl Memo {
 
     // ANCHOR: predict
     pub(super) fn after_step(&self, before: &Moment, thread: ThreadId) -> Option<Moment> {
-        let Known::Moves(change) = self.0.get(&before.key(thread))? else { return None };
-        let bystanders = before.stacks.iter().filter(|(id, _)| *id != thread);
-        let mut stacks = Vec::with_capacity(before.stacks.len() + 1);
-        stacks.extend(bystanders.chain(&change.stacks));
+        let Known::Moves(change) = self.0.get(&before.key(thread)?)? else { return None };
+        let mut stacks = before.stacks.clone();
+        stacks.retain(|(id, _)| *id != thread);
+        stacks.extend_from_slice(&change.stacks);
         stacks.sort_unstable();
         Some(Moment { shared: change.shared, stacks })
     }

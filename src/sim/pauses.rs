@@ -13,7 +13,7 @@ use crate::trace::tracer::Report;
 pub(super) fn is_worth_a_pause(report: &Report<'_>, finest: Level) -> bool {
     match report.event {
         // The thread has only taken a lock, which it could as well have taken later.
-        Event::FindsIdle(_) | Event::Cascades(_) => false,
+        Event::Cascades(_) => false,
         // A pool that is shut down stays so, and a stale count costs only a CAS or a nudge. That
         // leaves a count of 0, which ends the pool, and a worker about to miss the step to STOP.
         Event::ReadsCtl { state, workers } if state != RunState::Running.name() => {

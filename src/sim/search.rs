@@ -98,9 +98,13 @@ impl<'a, T: PartialEq + 'static> Search<'a, T> {
     /// Where a step leads, if that can be told without running it.
     fn recall(&mut self, moment: &Moment, route: Route) -> Option<(NodeId, Moment)> {
         let next = self.memo.after_step(moment, route.thread)?;
-        // What follows a rest is not one thread's doing, so it is always run.
-        let movers = self.memo.movers(&next).filter(|movers| !movers.is_empty())?;
-        Some((self.arrive(&next, movers, route), next))
+        let route = route.ending(self.memo.can_move(&next, route.thread)?);
+        let node = self.graph.merge(&next, route).or_else(|| {
+            // What follows a rest is not one thread's doing, so it is always run.
+            let movers = self.memo.movers(&next).filter(|movers| !movers.is_empty())?;
+            Some(self.graph.add(&next, movers, route))
+        });
+        Some((node?, next))
     }
 
     fn step(&mut self, machine: &mut Machine<T>, thread: ThreadId) {
@@ -121,7 +125,10 @@ impl<'a, T: PartialEq + 'static> Search<'a, T> {
         if let Some(movers) = machine.next_choice().map(<[_]>::to_vec) {
             let moment = machine.moment();
             self.memo.learn_movers(&moment, &movers);
-            return Ok(Some((machine, self.arrive(&moment, movers, route), moment)));
+            let route = route.ending(route.steps > 0 && movers.contains(&route.thread));
+            let known = if self.options.merges { self.graph.merge(&moment, route) } else { None };
+            let node = known.unwrap_or_else(|| self.graph.add(&moment, movers, route));
+            return Ok(Some((machine, node, moment)));
         }
         let result = match machine.finish().result {
             Ok(value) => Ok(value),
@@ -134,14 +141,6 @@ impl<'a, T: PartialEq + 'static> Search<'a, T> {
             None => self.endings.push((result, route)),
         }
         Ok(None)
-    }
-
-    fn arrive(&mut self, moment: &Moment, movers: Vec<ThreadId>, mut route: Route) -> NodeId {
-        // To let another thread move here is to preempt this one.
-        let could_go_on = route.steps > 0 && movers.contains(&route.thread);
-        route.cost.preemptions += u32::from(could_go_on);
-        let known = if self.options.merges { self.graph.merge(moment, route) } else { None };
-        known.unwrap_or_else(|| self.graph.add(moment, movers, route))
     }
 
     fn start(&self, purpose: Purpose) -> Machine<T> {
