@@ -45,7 +45,9 @@ fn counterexample(patched: &Poolbook, file: &str, invariant: Invariant, words: &
 }
 
 fn needless_work(patched: &Poolbook, file: &str) -> String {
-    explore(patched, file, 0);
+    // The search at events takes short cuts that were made for the intact pool. This takes none.
+    let found = patched.run(&["explore", file, "--every-operation", "--max-seconds", "3600"], 0);
+    assert!(!found.contains("cut short"), "{found}");
 
     let text = read(file);
     let comment = |key| text.lines().find_map(|line| line.strip_prefix(key)).unwrap();

@@ -30,20 +30,25 @@ const COMMANDS: &[&str] = &[
     "shutdown-now",
 ];
 
-/// After the race, every task that was accepted must end, and the pool must terminate.
+/// And one race of three, in which a reserved slot is trusted and then overtaken by a shutdown.
+const THREE_WAY: &str =
+    "pool core=1 max=1; race execute A takes=1s | execute B takes=1s | shutdown";
+
+/// After each race the pool is shut down, and its tasks are given time to end.
 const ENDING: &str = "shutdown; advance 10s";
 // ANCHOR_END: races
 
 fn races() -> impl Iterator<Item = String> {
-    POOLS.iter().flat_map(|(pool, own)| {
+    let two_way = POOLS.iter().flat_map(|(pool, own)| {
         let commands = [*own, COMMANDS].concat();
         let pairs =
             (0..commands.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
         let race = move |(first, second): (usize, usize)| {
-            format!("{pool}; race {} | {}; {ENDING}", commands[first], commands[second])
+            format!("{pool}; race {} | {}", commands[first], commands[second])
         };
         pairs.map(race)
-    })
+    });
+    two_way.chain([THREE_WAY.into()]).map(|race| format!("{race}; {ENDING}"))
 }
 
 /// What a complete search prints, which must end with this exit status.
