@@ -62,7 +62,7 @@ fn ids(markdown: &str) -> Vec<String> {
     ids
 }
 
-fn id_of(heading: &str) -> String {
+pub fn id_of(heading: &str) -> String {
     let mut id = heading.trim().to_lowercase().replace(char::is_whitespace, "-");
     id.retain(|c| c.is_alphanumeric() || c == '-' || c == '_');
     id

@@ -4,6 +4,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod claims;
 mod commands;
 mod examples;
 mod includes;
