@@ -36,7 +36,7 @@ fn lowering_core_waits_for_the_keep_alive() {
 fn setting_core_again_and_again_keeps_the_surplus_alive() {
     let again = "advance 30s\nset core=1\n".repeat(20);
     let played = what_if("lowering-core-waits-for-the-keep-alive", "advance 60s", &again);
-    assert_eq!(played.trace.count("* times-out"), 0);
+    assert_eq!((played.trace.count("w1 wakes"), played.trace.count("* times-out")), (21, 0));
     assert_eq!(played.steps.last().unwrap().stats.workers, 2);
 }
 
