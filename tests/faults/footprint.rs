@@ -2,7 +2,7 @@
 
 use std::process::Command;
 use std::sync::{Arc, Barrier};
-use std::{env, fs, thread};
+use std::{env, fs, iter, thread};
 
 use poolbook::Queue;
 
@@ -16,7 +16,8 @@ fn alone(name: &str, test: fn()) {
     }
     let mut child = Command::new(env::current_exe().unwrap());
     child.args(["--exact", &format!("footprint::{name}"), "--include-ignored", "--show-output"]);
-    let output = child.env(ALONE, "1").output().unwrap();
+    // With more arenas, glibc's own footprint would depend on how many threads ever overlapped.
+    let output = child.env(ALONE, "1").env("MALLOC_ARENA_MAX", "1").output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
     println!("{report}");
     assert!(output.status.success() && report.contains("1 passed"));
@@ -64,14 +65,15 @@ fn bursts_leave_no_trace(bursts: u64) {
             thread::yield_now();
         }
     };
-    (0..50).for_each(|_| burst());
-    let warm = Footprint::now();
-    (50..bursts).for_each(|_| burst());
-    let after = Footprint::now();
+    let after_bursts = |count| {
+        (0..count).for_each(|_| burst());
+        // If even one thread never exits, this is where the test hangs.
+        iter::repeat_with(Footprint::now).find(|now| now.threads == before.threads).unwrap()
+    };
+    let (warm, after) = (after_bursts(50), after_bursts(bursts - 50));
     println!("before: {before:?}\nwarm: {warm:?}\nafter {bursts} bursts: {after:?}");
 
-    // The slack is for threads on their way out, and for the allocator's caches.
-    assert!(after.threads <= before.threads + 4 * WORKERS);
+    // The slack is for the C library's caches of memory and stacks.
     assert!(after.mappings <= warm.mappings + 100);
     assert!(after.resident_kib <= warm.resident_kib + 2048);
     pool.close().unwrap();
