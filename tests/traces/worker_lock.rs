@@ -109,3 +109,11 @@ fn a_task_in_the_hand_is_neither_active_nor_queued() {
     let (during, after) = stats.unwrap();
     assert_eq!((during.task_count(), after.completed), (0, 1));
 }
+
+#[test]
+fn a_task_does_not_interrupt_itself() {
+    let trace = play("a-task-does-not-interrupt-itself").trace;
+    assert!(trace.in_order(&["w1 runs A", "w1 shuts-down", "w1 spares w1"]));
+    assert_eq!(trace.count("* interrupts"), 0);
+    snapshot("a-task-does-not-interrupt-itself", trace);
+}
