@@ -5,6 +5,7 @@
 mod explore;
 mod input;
 mod json;
+mod lab;
 mod run;
 
 use std::io::{self, Write};
@@ -12,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Plays and explores experiments on the thread pool of the book Inside the Thread Pool.
+/// Experiments and labs on the thread pool of the book Inside the Thread Pool.
 #[derive(Parser)]
 #[command(version, after_help = LANGUAGE)]
 struct Cli {
@@ -28,6 +29,9 @@ enum Command {
     /// Try every schedule of a scenario's races, and list how they can end
     #[command(after_help = LANGUAGE)]
     Explore(explore::Arguments),
+    /// Start and grade the book's labs
+    #[command(subcommand)]
+    Lab(lab::Command),
 }
 
 const LANGUAGE: &str = "\
@@ -49,7 +53,7 @@ Exit status: 0 all is well, 1 the pool broke an invariant, 2 a mistake in the in
 
 /// Why a command did not simply succeed.
 enum Failure {
-    /// The pool broke an invariant, and the command has shown how.
+    /// The pool broke an invariant or failed a check, and the command has shown how.
     Violation,
     Mistake(String),
     Output(io::Error),
@@ -68,6 +72,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Run(arguments) => run::run(&arguments, &mut out),
         Command::Explore(arguments) => explore::explore(&arguments, &mut out),
+        Command::Lab(command) => lab::lab(&command, &mut out),
     };
     let flushed = out.flush();
     let message = match result.and_then(|()| Ok(flushed?)) {

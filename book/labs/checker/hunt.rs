@@ -1,0 +1,66 @@
+//! The bug hunt's two checks, which turn on the student's own scenario.
+
+use super::search::search;
+use super::trial::{Body, Cause, Failure, Trial};
+use super::{RUNS_AS_HANDED_OUT, Verdict, require};
+use crate::scenario::Scenario;
+use crate::sim::Invariant;
+
+const FILE: &str = "exposes.pool";
+/// Of commands: comments do not count.
+const MAX_CHARACTERS: usize = 300;
+
+/// `None` if `name` is another lab's check.
+pub(super) fn check(name: &str) -> Option<Verdict> {
+    match name {
+        "exposes" => Some(exposing_trial().map(drop)),
+        "fixed" => Some(fixed()),
+        _ => None,
+    }
+}
+
+fn exposing_trial() -> Result<Trial, String> {
+    let text = super::read(FILE)?;
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    let commands = lines.map(|line| line.split('#').next().unwrap_or_default());
+    let length: usize = commands.flat_map(str::split_whitespace).map(|word| word.len() + 1).sum();
+    require(length > 0, "This failure is expected: exposes.pool has no commands yet.")?;
+    let limit = format!("{FILE} has more than {MAX_CHARACTERS} characters of commands, the limit.");
+    require(length <= MAX_CHARACTERS, &limit)?;
+    let scenario: Scenario = text.parse().map_err(|error| format!("{FILE}: {error}."))?;
+    let trial = Trial { name: FILE.into(), body: Body::Scenario(scenario, String::new()) };
+
+    RUNS_AS_HANDED_OUT.set(true);
+    let found = search(&trial, breaks_an_invariant);
+    let misfit = found.is_none().then(|| search(&trial, |failure| failure.cause == Cause::Misfit));
+    RUNS_AS_HANDED_OUT.set(false);
+    match misfit {
+        None => Ok(trial),
+        Some(None) => Err(format!("No schedule tried of {FILE} breaks the pool as handed out.")),
+        Some(Some((_, failure))) => Err(format!("{FILE}: {}", failure.message)),
+    }
+}
+
+/// A correct pool, too, runs out of operations if a scenario asks enough of it.
+fn breaks_an_invariant(failure: &Failure) -> bool {
+    matches!(failure.cause, Cause::Broke(invariant) if invariant != Invariant::ComesToRest)
+}
+
+/// Until the student has exposed the fault, a failing check would do it for them.
+fn fixed() -> Verdict {
+    let own = exposing_trial()?;
+    if let Some((plan, failure)) = search(&own, |failure| failure.cause != Cause::Misfit) {
+        return Err(format!("{}\n\nReplay: {}", failure.in_short(), plan.command(FILE)));
+    }
+    for trial in Trial::all() {
+        if let (Body::Scenario(_, text), Some((plan, failure))) =
+            (&trial.body, search(&trial, |_| true))
+        {
+            let (failure, replay) = (failure.in_short(), plan.command("other.pool"));
+            return Err(format!(
+                "{failure}\n\nSave this as other.pool:\n\n{text}\n\nReplay: {replay}"
+            ));
+        }
+    }
+    Ok(())
+}

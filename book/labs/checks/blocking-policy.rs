@@ -1,0 +1,173 @@
+//! The checks of the blocking-policy lab.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::stage::{Call, Is, Stage, builder};
+use super::trial::Body::{Plain, Race};
+use super::{Test, Verdict, require};
+use crate::pool::yours::BlockingPool;
+use crate::{Queue, Reason, interrupt, sim};
+
+pub(super) const TESTS: &[Test] = &[
+    ("waits-for-room", Plain(waits_for_room)),
+    ("many-waiters", Plain(many_waiters)),
+    ("many-waiters", Race(room_for_two_at_once)),
+    ("no-lost-wake-up", Race(room_comes_as_it_blocks)),
+    ("shutdown-releases", Plain(shutdown_releases)),
+    ("shutdown-releases", Plain(shutdown_now_releases)),
+    ("races-shutdown", Race(shutdown_comes_as_it_blocks)),
+    ("races-shutdown", Race(room_and_shutdown_come_together)),
+    ("interruptible", Plain(interruptible)),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Answer {
+    Accepted,
+    ShutDown,
+    Saturated { flag_is_set: bool },
+}
+
+/// One worker, which runs A, and a queue that is full.
+#[derive(Clone)]
+struct Full {
+    pool: Rc<BlockingPool>,
+    stage: Stage,
+}
+
+impl Full {
+    fn with(queued: &[&'static str]) -> Result<Self, String> {
+        let pool = BlockingPool::new(builder(1, Queue::bounded(queued.len())));
+        let full = Self { pool: Rc::new(pool), stage: Stage::default() };
+        for name in ["A"].iter().chain(queued) {
+            require(full.execute(name) == Answer::Accepted, "A pool with room refused a task.")?;
+        }
+        full.stage.expect(&["A"], Is::Running, "the first in the pool").map(|()| full)
+    }
+
+    fn execute(&self, name: &'static str) -> Answer {
+        match self.pool.pool().execute(self.stage.task(name)) {
+            Ok(_) => Answer::Accepted,
+            Err(rejected) if matches!(rejected.reason(), Reason::ShutDown) => Answer::ShutDown,
+            Err(_) => Answer::Saturated { flag_is_set: interrupt::is_interrupted() },
+        }
+    }
+
+    fn submit(&self, thread: &str, name: &'static str) -> Call<Answer> {
+        let full = self.clone();
+        Call::start(thread, move || full.execute(name))
+    }
+
+    fn blocked(&self, thread: &str, name: &'static str) -> Result<Call<Answer>, String> {
+        let call = self.submit(thread, name);
+        expect(&call, None, "with the pool full")?;
+        self.stage.expect(&[name], Is::Waiting, "with the pool full").map(|()| call)
+    }
+
+    fn meanwhile(&self, thread: &str, act: fn(&Self)) {
+        let full = self.clone();
+        sim::spawn(thread, move || act(&full));
+    }
+}
+
+fn expect(call: &Call<Answer>, expected: Option<Answer>, when: &str) -> Verdict {
+    let words = |answer| match answer {
+        None => "still waiting",
+        Some(Answer::Accepted) => "Ok",
+        Some(Answer::ShutDown) => "ShutDown",
+        Some(Answer::Saturated { flag_is_set: true }) => "Saturated with the flag set",
+        Some(Answer::Saturated { flag_is_set: false }) => "Saturated with the flag clear",
+    };
+    let found = call.answer();
+    let wrong =
+        format!("execute, {when}: expected {}, but found {}.", words(expected), words(found));
+    require(found == expected, &wrong)
+}
+
+fn waits_for_room() -> Verdict {
+    let full = Full::with(&["B"])?;
+    let call = full.blocked("t1", "C")?;
+    sim::advance(Duration::from_secs(10));
+    expect(&call, None, "with the pool still full")?;
+    full.stage.finish(&["A"]);
+    expect(&call, Some(Answer::Accepted), "once B has left the queue")?;
+    full.stage.finish(&["B"]);
+    full.stage.expect(&["C"], Is::Running, "once A and B have finished")
+}
+
+fn many_waiters() -> Verdict {
+    let full = Full::with(&["B"])?;
+    let calls = [full.blocked("t1", "C")?, full.blocked("t2", "D")?];
+    full.stage.finish(&["A"]);
+    let answers: Vec<_> = calls.iter().filter_map(Call::answer).collect();
+    require(answers == [Answer::Accepted], "With room for one task, one submitter must go on.")?;
+    full.stage.finish(&["B", "C", "D"]);
+    full.stage.expect(&["C", "D"], Is::Done, "once all were told to finish")
+}
+
+fn room_for_two_at_once() -> Verdict {
+    let full = Full::with(&["B", "C"])?;
+    let calls = [full.blocked("t1", "D")?, full.blocked("t2", "E")?];
+    full.meanwhile("t3", |full| full.stage.finish(&["B", "A"]));
+    calls.iter().try_for_each(|call| expect(call, Some(Answer::Accepted), "with room for two"))
+}
+
+fn room_comes_as_it_blocks() -> Verdict {
+    let full = Full::with(&["B"])?;
+    let call = full.submit("t1", "C");
+    full.meanwhile("t2", |full| full.stage.finish(&["A"]));
+    expect(&call, Some(Answer::Accepted), "once B has left the queue")
+}
+
+fn shutdown_releases() -> Verdict {
+    let full = Full::with(&["B"])?;
+    let calls = [full.blocked("t1", "C")?, full.blocked("t2", "D")?];
+    full.pool.shutdown();
+    calls.iter().try_for_each(|call| expect(call, Some(Answer::ShutDown), "after shutdown"))?;
+    expect(&full.submit("t3", "E"), Some(Answer::ShutDown), "called after shutdown")?;
+    full.stage.finish(&["A", "B"]);
+    full.stage.expect(&["A", "B"], Is::Done, "accepted before the shutdown")
+}
+
+fn shutdown_now_releases() -> Verdict {
+    let full = Full::with(&["B"])?;
+    let call = full.blocked("t1", "C")?;
+    require(!full.pool.shutdown_now().is_empty(), "shutdown_now did not return the queued task.")?;
+    expect(&call, Some(Answer::ShutDown), "after shutdown_now")
+}
+
+fn shutdown_comes_as_it_blocks() -> Verdict {
+    let full = Full::with(&["B"])?;
+    let call = full.submit("t1", "C");
+    full.meanwhile("t2", |full| full.pool.shutdown());
+    expect(&call, Some(Answer::ShutDown), "after shutdown")
+}
+
+fn room_and_shutdown_come_together() -> Verdict {
+    let full = Full::with(&["B"])?;
+    let call = full.blocked("t1", "C")?;
+    full.meanwhile("t2", |full| full.stage.finish(&["A"]));
+    full.meanwhile("t3", |full| full.pool.shutdown());
+    if call.answer() != Some(Answer::Accepted) {
+        return expect(&call, Some(Answer::ShutDown), "after shutdown");
+    }
+    full.stage.finish(&["B"]);
+    full.stage.expect(&["C"], Is::Running, "for which execute returned Ok")
+}
+
+fn interruptible() -> Verdict {
+    let (full, submitter) = (Full::with(&["B"])?, Rc::new(OnceCell::new()));
+    let (its_pool, itself) = (full.clone(), submitter.clone());
+    let call = Call::start("t1", move || {
+        itself.get_or_init(interrupt::current);
+        its_pool.execute("C")
+    });
+    expect(&call, None, "with the pool full")?;
+    let next = full.blocked("t2", "D")?;
+    sim::note("interrupts t1");
+    submitter.get().expect("t1 has run").interrupt();
+    expect(&call, Some(Answer::Saturated { flag_is_set: true }), "once interrupted")?;
+    full.stage.finish(&["A"]);
+    expect(&next, Some(Answer::Accepted), "once there is room and t1 has gone")
+}

@@ -1,0 +1,12 @@
+//! The checker: what `cargo run` runs in a lab folder.
+
+use std::alloc::System;
+use std::process::ExitCode;
+
+/// A loop that allocates must not take the machine down before the CPU limit stops it.
+#[global_allocator]
+static ALLOCATOR: cap::Cap<System> = cap::Cap::new(System, 512 << 20);
+
+fn main() -> ExitCode {
+    poolbook::lab::main()
+}

@@ -1,0 +1,134 @@
+//! `poolbook lab grade`.
+//!
+//! Chapter: book/src/instructors.md
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::catalogue::Lab;
+use super::handout::Handout;
+use super::marks::{self, Mark};
+use super::submission::Assignment;
+use super::workshop::Workshop;
+use super::{class, folder};
+use crate::Failure;
+
+pub const HELP: &str = "\
+Only the student's own files are taken, into a clean copy of the lab. That is built in
+.cache/poolbook in your home folder, or where POOLBOOK_CACHE says.
+A submission is a program, and runs with your rights: grade other people's in a sandbox.
+
+Exit status: 0 graded, whatever the score; 1 the check named by --only failed; 2 not graded.";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A lab's folder. Given several, prints one CSV for them all
+    #[arg(value_name = "DIR", default_value = ".")]
+    pub dirs: Vec<PathBuf>,
+    /// Grade each folder inside DIR
+    #[arg(long)]
+    pub class: bool,
+    /// Write the CSV to this file
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Print Gradescope's results format
+    #[arg(long, conflicts_with_all = ["class", "csv"])]
+    json: bool,
+    /// Grade as this lab, whatever the folder says it is
+    #[arg(long, value_name = "NAME", value_parser = Lab::named)]
+    lab: Option<&'static Lab>,
+    /// Grade a bug hunt with this seed, whatever the folder says it was
+    #[arg(long, value_name = "NUMBER")]
+    seed: Option<u64>,
+    /// Run this one check, and fail if it does
+    #[arg(long, value_name = "CHECK", conflicts_with_all = ["class", "csv"])]
+    only: Option<String>,
+}
+
+pub struct Graded {
+    pub assignment: Assignment,
+    /// Why no check could run.
+    pub refusal: Option<String>,
+    pub marks: Vec<Mark>,
+}
+
+pub fn grade(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    if arguments.class || arguments.csv.is_some() || arguments.dirs.len() > 1 {
+        if arguments.json || arguments.only.is_some() {
+            return Err(Failure::Mistake("--json and --only expect one folder".into()));
+        }
+        return class::grade(arguments, out);
+    }
+    let graded = one(arguments, &arguments.dirs[0]).map_err(Failure::Mistake)?;
+    if arguments.json {
+        writeln!(out, "{:#}", gradescope(&graded))?;
+    } else {
+        writeln!(out, "{} for {}", marks::describe(&graded.marks, usize::MAX), graded.assignment)?;
+    }
+    let has_failed = graded.marks.iter().any(|mark| mark.failure.is_some());
+    if arguments.only.is_some() && has_failed { Err(Failure::Violation) } else { Ok(()) }
+}
+
+/// An error means that the folder has no score, which is not the same as a score of 0.
+pub fn one(arguments: &Arguments, dir: &Path) -> Result<Graded, String> {
+    let assignment = assignment(arguments, dir)?;
+    let mut checks = Handout::of(assignment.lab).rubric();
+    if let Some(only) = &arguments.only {
+        let names = checks.iter().map(|check| check.name).collect::<Vec<_>>().join(", ");
+        checks.retain(|check| check.name.eq_ignore_ascii_case(only));
+        if checks.is_empty() {
+            return Err(format!("{assignment} has no such check; expected one of {names}"));
+        }
+    }
+    let built = match assignment.take_from(dir) {
+        Ok(own) => {
+            let (workshop, mut files) = (Workshop::open()?, folder::for_grader(assignment));
+            files.extend(own);
+            workshop.build(&files)?.map(|()| workshop)
+        }
+        Err(refusal) => Err(refusal),
+    };
+    let marks = checks.into_iter().map(|check| match &built {
+        Ok(workshop) => workshop.check(check.name).map(|failure| Mark { check, failure }),
+        Err(refusal) => Ok(Mark { check, failure: Some(refusal.clone()) }),
+    });
+    Ok(Graded { assignment, marks: marks.collect::<Result<_, _>>()?, refusal: built.err() })
+}
+
+fn assignment(arguments: &Arguments, dir: &Path) -> Result<Assignment, String> {
+    if !dir.is_dir() {
+        return Err(format!("{} is not a folder; expected a lab's folder", dir.display()));
+    }
+    let claimed = Assignment::read(dir);
+    let lab = arguments.lab.map_or_else(|| claimed.clone().map(|it| it.lab), Ok)?;
+    let is_hunt = Assignment::new(lab, None)?.seed.is_some();
+    match arguments.seed {
+        None if is_hunt => Assignment::new(lab, claimed?.seed),
+        seed => Assignment::new(lab, seed),
+    }
+}
+
+fn gradescope(graded: &Graded) -> Value {
+    let tests = graded.marks.iter().map(|mark| {
+        let outcome = mark.failure.as_deref().unwrap_or("Passed.");
+        json!({
+            "name": mark.check.name,
+            "score": mark.score(),
+            "max_score": mark.check.points,
+            "status": if mark.failure.is_none() { "passed" } else { "failed" },
+            "output": format!("{}\n\n{outcome}", mark.check.says),
+        })
+    });
+    let (score, out_of) = marks::total(&graded.marks);
+    let summary = format!("{score}/{out_of} for {}", graded.assignment);
+    json!({
+        "score": score,
+        "output": graded.refusal.as_ref().unwrap_or(&summary),
+        // Both may quote the student, whose words must not be taken for markup.
+        "output_format": "text",
+        "test_output_format": "text",
+        "tests": tests.collect::<Value>(),
+    })
+}

@@ -1,0 +1,66 @@
+//! Running a program that may crash, hang or flood. A lab's `cargo test` and the grader both use
+//! this file. The limits on CPU time and memory are inside the checker, which can measure them.
+//!
+//! Chapter: book/src/instructors.md
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+const MAX_OUTPUT: u64 = 64 << 20;
+/// Only a backstop: far more than the checker's CPU limit, so that load cannot decide a score.
+const MAX_WAIT: Duration = Duration::from_secs(600);
+
+/// The checker prints this before its verdict, which is the last thing that it prints.
+const VERDICT: &str = "\nFAILED: ";
+
+/// How the program ended and all that it printed, or the limit that it passed.
+pub fn run(mut command: Command) -> io::Result<Result<(ExitStatus, String), String>> {
+    let (reader, writer) = io::pipe()?;
+    let mut child =
+        command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
+    // It holds the pipe open.
+    drop(command);
+    let (send, printed) = mpsc::channel();
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        let _ = reader.take(MAX_OUTPUT + 1).read_to_end(&mut bytes);
+        send.send(bytes)
+    });
+    let limit = match printed.recv_timeout(MAX_WAIT) {
+        Ok(bytes) if bytes.len() as u64 <= MAX_OUTPUT => {
+            return Ok(Ok((child.wait()?, String::from_utf8_lossy(&bytes).into())));
+        }
+        Ok(_) => format!("A flood of output: stopped after {} MiB.", MAX_OUTPUT >> 20),
+        Err(_) => format!("No end in sight: stopped after {} minutes.", MAX_WAIT.as_secs() / 60),
+    };
+    child.kill()?;
+    child.wait()?;
+    Ok(Err(limit))
+}
+
+/// Runs one check in a process of its own. `None` if it passes, and otherwise why not.
+pub fn check(checker: &Path, folder: &Path, name: &str) -> io::Result<Option<String>> {
+    let mut command = Command::new(checker);
+    command.args(["check", name]).current_dir(folder).env("RUST_BACKTRACE", "0");
+    let failure = match run(command)? {
+        Ok((status, _)) if status.success() => return Ok(None),
+        Ok((_, printed)) => match printed.rsplit_once(VERDICT) {
+            Some((_, verdict)) => return Ok(Some(excerpt(verdict))),
+            None if printed.contains("memory allocation of") => "It ran out of memory.".into(),
+            None => "It crashed. Endless recursion does that, by overflowing the stack.".into(),
+        },
+        Err(limit) => limit,
+    };
+    Ok(Some(format!("{failure}\nSee it again: cargo run -- check {name}")))
+}
+
+/// The start of a text that a student's code had a hand in, with nothing that a terminal would obey.
+pub fn excerpt(text: &str) -> String {
+    let is_plain = |c: &char| !c.is_control();
+    let lines = text.trim().lines().take(80).map(|line| line.chars().filter(is_plain).take(2000));
+    lines.map(String::from_iter).collect::<Vec<_>>().join("\n")
+}

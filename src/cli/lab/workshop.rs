@@ -1,0 +1,91 @@
+//! Where submissions are built: one clean copy of a lab, and one build folder that is kept, so
+//! that only the first submission waits for the dependencies.
+//!
+//! Chapter: book/src/instructors.md
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, io};
+
+use super::support::Files;
+use super::{cannot, supervise};
+
+pub struct Workshop {
+    copy: PathBuf,
+    target: PathBuf,
+    /// Graders that run at once take turns.
+    _turn: File,
+}
+
+impl Workshop {
+    pub fn open() -> Result<Self, String> {
+        let chosen = env::var_os("POOLBOOK_CACHE").filter(|path| !path.is_empty());
+        let cache =
+            chosen.map(PathBuf::from).or(env::home_dir().map(|it| it.join(".cache/poolbook")));
+        let cache = cache.ok_or("there is no home folder to build in; set POOLBOOK_CACHE")?;
+        let open = || {
+            let top = std::path::absolute(cache.join(concat!("labs-", env!("CARGO_PKG_VERSION"))))?;
+            fs::create_dir_all(top.join("copy"))?;
+            let turn = File::create(top.join("lock"))?;
+            turn.lock()?;
+            Ok(Self { copy: top.join("copy"), target: top.join("target"), _turn: turn })
+        };
+        open().map_err(|error| cannot("build in", &cache, &error) + "; set POOLBOOK_CACHE")
+    }
+
+    /// The inner error is the student's. The outer one is not, and must never become a score.
+    pub fn build(&self, files: &Files) -> Result<Result<(), String>, String> {
+        self.lay_out(files).map_err(|error| cannot("write to", &self.copy, &error))?;
+        if !self.target.exists() {
+            eprintln!("Building the dependencies. Later grades will not have to.");
+        }
+        let mut cargo = Command::new("cargo");
+        cargo.args(["build", "--quiet", "--color=never", "--bin=lab", "--target-dir"]);
+        // Nobody's settings may turn a warning into a lost mark.
+        cargo.arg(&self.target).env("CARGO_ENCODED_RUSTFLAGS", "-Awarnings");
+        cargo.env_remove("CARGO_BUILD_TARGET").current_dir(&self.copy);
+        let built = supervise::run(cargo).map_err(|error| format!("cannot run cargo: {error}"))?;
+        let (status, printed) = built.map_err(|limit| format!("cargo did not finish. {limit}"))?;
+        let complaints = supervise::excerpt(&printed.replace("support/pool/../../", ""));
+        if status.success() {
+            Ok(Ok(()))
+        } else if printed.contains("could not compile `poolbook` (lib)") && printed.contains("-->")
+        {
+            Ok(Err(format!("It does not compile.\n\n{complaints}")))
+        } else {
+            Err(format!("cargo failed, and not for an error in the submission:\n{complaints}"))
+        }
+    }
+
+    pub fn check(&self, name: &str) -> Result<Option<String>, String> {
+        let checker = self.target.join(format!("debug/lab{}", env::consts::EXE_SUFFIX));
+        supervise::check(&checker, &self.copy, name)
+            .map_err(|error| cannot("run", &checker, &error))
+    }
+
+    /// Cargo goes by when a file was written, so those that are right already are left alone.
+    fn lay_out(&self, files: &Files) -> io::Result<()> {
+        self.remove_strays(&self.copy, files)?;
+        for (path, text) in files {
+            let path = self.copy.join(path);
+            if !fs::read(&path).is_ok_and(|old| old == text.as_bytes()) {
+                fs::create_dir_all(path.parent().expect("a file is in a folder"))?;
+                fs::write(path, text)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn remove_strays(&self, dir: &Path, files: &Files) -> io::Result<()> {
+        for entry in fs::read_dir(dir)? {
+            let entry = entry?;
+            if entry.file_type()?.is_dir() {
+                self.remove_strays(&entry.path(), files)?;
+            } else if !files.keys().any(|path| self.copy.join(path) == entry.path()) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,58 @@
+//! The grader, proved on the three design labs.
+
+use crate::desk::{Desk, reference, slip, solution};
+
+#[track_caller]
+fn with_both_ends_checked(lab: &str) -> (Desk, String) {
+    let (desk, right) = (Desk::start(lab), solution(lab));
+    desk.grade().is_zero("This failure is expected");
+    desk.hand_in(&right).grade().is_full_marks();
+    (desk, right)
+}
+
+#[test]
+#[ignore = "builds the lab several times"]
+fn grow_first() {
+    let (desk, right) = with_both_ends_checked("grow-first");
+    let shared = "pub(super) struct Shared;\nimpl Shared { pub(super) fn new() -> Self { Self } }";
+    desk.hand_in(&(reference("grow-first") + shared)).grade().is_zero("expected running=");
+
+    let workers_look = "let _ = self.grow_if_short();";
+    let only_submitters_look = slip(&right, workers_look, "");
+    desk.hand_in(&only_submitters_look).grade().loses(&["one-idle-two-tasks", "races-keep-alive"]);
+    let leavers_do_not_look =
+        slip(&right, workers_look, &format!("if task.is_some() {{ {workers_look} }}"));
+    desk.hand_in(&leavers_do_not_look).grade().loses(&["races-keep-alive"]).says("C=queued");
+}
+
+#[test]
+#[ignore = "builds the lab several times"]
+fn blocking_policy() {
+    let (desk, right) = with_both_ends_checked("blocking-policy");
+    let sleeps_first = "let mut is_first = true;\nlet answer = me.wait_until(None, || {\n\
+        if std::mem::take(&mut is_first) && !pool.is_shutdown() { return None; }";
+    let trusts_the_refusal = slip(&right, "let answer = me.wait_until(None, || {", sleeps_first);
+    desk.hand_in(&trusts_the_refusal).grade().loses(&["no-lost-wake-up"]);
+
+    let (shuts_down, wakes) = ("self.pool.shutdown();", "self.waiters.wake();");
+    let wakes_too_soon =
+        slip(&right, &format!("{shuts_down}\n        {wakes}"), &format!("{wakes}{shuts_down}"));
+    desk.hand_in(&wakes_too_soon).grade().loses(&["shutdown-releases", "races-shutdown"]);
+
+    let wakes_one = slip(&right, ".iter().for_each(", ".iter().take(1).for_each(");
+    desk.hand_in(&wakes_one).grade().loses(&["many-waiters", "shutdown-releases"]);
+}
+
+#[test]
+#[ignore = "builds the lab several times"]
+fn pause() {
+    let (desk, right) = with_both_ends_checked("pause");
+    let one_step = "state.running += usize::from(!state.is_paused);\n            !state.is_paused\n        });";
+    let two_steps = slip(&right, one_step, "!state.is_paused });\nself.0.lock().running += 1;");
+    desk.hand_in(&two_steps).grade().loses(&["none-slips-through"]);
+
+    let swallows_the_interrupt = slip(&right, "me.interrupt();", "");
+    desk.hand_in(&swallows_the_interrupt).grade().loses(&["stop-interrupts"]);
+    let pauses_after_shutdown = slip(&right, "= !state.is_shut_down;", "= true;");
+    desk.hand_in(&pauses_after_shutdown).grade().loses(&["shutdown-resumes"]);
+}

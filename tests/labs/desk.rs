@@ -1,0 +1,170 @@
+//! A student's desk: a lab in a folder outside the checkout, and the command to grade it with.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::catalogue::Lab;
+use crate::scratch::Scratch;
+use crate::support;
+
+/// All the tests share one build, and the grader's own lock makes them take turns with it.
+pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/labs");
+
+pub fn poolbook(folder: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_poolbook"));
+    command.arg("lab").args(arguments).current_dir(folder).env("POOLBOOK_CACHE", CACHE);
+    command
+}
+
+/// All that it prints, which must be with this exit status.
+#[track_caller]
+pub fn printed(mut command: Command, status: i32) -> String {
+    let Output { status: found, stdout, stderr } = command.output().unwrap();
+    let printed = String::from_utf8([stdout, stderr].concat()).unwrap();
+    assert_eq!(found.code(), Some(status), "{command:?}\n{printed}");
+    printed
+}
+
+pub struct Desk {
+    pub lab: &'static Lab,
+    folder: TempDir,
+}
+
+impl Desk {
+    #[track_caller]
+    pub fn start(lab: &str) -> Self {
+        Self::start_with(lab, &[])
+    }
+
+    #[track_caller]
+    pub fn start_with(lab: &str, options: &[&str]) -> Self {
+        let desk = Self { lab: Lab::named(lab).unwrap(), folder: TempDir::new().unwrap() };
+        desk.run(&[&["start", lab, "."], options].concat(), 0);
+        desk
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.path().join(file)
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    pub fn write(&self, file: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::write(self.path(file), contents).unwrap();
+        self
+    }
+
+    pub fn hand_in(&self, source: &str) -> &Self {
+        self.write(self.lab.file, source)
+    }
+
+    #[track_caller]
+    pub fn run(&self, arguments: &[&str], status: i32) -> String {
+        printed(poolbook(self.folder.path(), arguments), status)
+    }
+
+    /// Cargo as the student runs it, but for a build folder that outlasts the desk.
+    #[track_caller]
+    pub fn cargo(&self, arguments: &[&str], status: i32) -> String {
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(arguments).current_dir(self.folder.path()).env("CARGO_TERM_COLOR", "never");
+        cargo.env("CARGO_TARGET_DIR", format!("{CACHE}/student"));
+        printed(cargo, status)
+    }
+
+    #[track_caller]
+    pub fn grade(&self) -> Results {
+        self.grade_with(&[])
+    }
+
+    #[track_caller]
+    pub fn grade_with(&self, options: &[&str]) -> Results {
+        let arguments = [&["grade", ".", "--json"], options].concat();
+        let output = poolbook(self.folder.path(), &arguments).output().unwrap();
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        Results(serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{complaint}")))
+    }
+}
+
+/// What `grade --json` printed.
+#[derive(Debug, PartialEq)]
+pub struct Results(pub Value);
+
+impl Results {
+    fn failures(&self) -> impl Iterator<Item = &Value> {
+        let tests = self.0["tests"].as_array().unwrap();
+        tests.iter().filter(|test| test["score"] != test["max_score"])
+    }
+
+    /// What it says about the checks that failed.
+    pub fn complaints(&self) -> String {
+        let complaint = |test: &Value| format!("{}: {}\n\n", test["name"], text(&test["output"]));
+        self.failures().map(complaint).collect()
+    }
+
+    /// These checks fail, all the others pass, and the score is what is left of 100.
+    #[track_caller]
+    pub fn loses(&self, expected: &[&str]) -> &Self {
+        let lost: Vec<_> = self.failures().map(|test| text(&test["name"])).collect();
+        assert_eq!(lost, expected, "\n{}", self.complaints());
+        let points: u64 = self.failures().map(|test| test["max_score"].as_u64().unwrap()).sum();
+        assert_eq!(self.0["score"], 100 - points);
+        self
+    }
+
+    #[track_caller]
+    pub fn is_full_marks(&self) {
+        self.loses(&[]);
+    }
+
+    /// Every check fails, and each gives this reason.
+    #[track_caller]
+    pub fn is_zero(&self, reason: &str) {
+        assert_eq!(self.0["score"], 0, "\n{}", self.complaints());
+        let is_explained = self.failures().all(|test| text(&test["output"]).contains(reason));
+        assert!(is_explained, "expected each to say {reason:?}:\n{}", self.complaints());
+    }
+
+    #[track_caller]
+    pub fn says(&self, words: &str) -> &Self {
+        assert!(self.complaints().contains(words), "expected {words:?} in\n{}", self.complaints());
+        self
+    }
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+/// The book's own code, as an answer to a lab.
+pub fn reference(lab: &str) -> String {
+    cut_from(lab, &Scratch::new())
+}
+
+/// The same, with one of the book's guards removed.
+pub fn without(lab: &str, guard: &str) -> String {
+    cut_from(lab, &Scratch::new().without(guard))
+}
+
+fn cut_from(lab: &str, pool: &Scratch) -> String {
+    let cuts = Lab::named(lab).unwrap().cuts.iter();
+    let answers = cuts.map(|cut| cut.apply(pool.read(&format!("src/pool/{}", cut.file))).answer);
+    answers.fold("use crate::kit::*;\n".into(), |source, answer| source + &answer)
+}
+
+pub fn solution(name: &str) -> String {
+    support::read(format!("tests/labs/solutions/{name}.rs"))
+}
+
+/// `source` with one slip in it.
+#[track_caller]
+pub fn slip(source: &str, right: &str, wrong: &str) -> String {
+    assert_eq!(source.matches(right).count(), 1, "{right}");
+    source.replace(right, wrong)
+}

@@ -1,0 +1,149 @@
+//! Listing, starting, hints, and what a student sees on the way.
+
+use std::fs;
+use std::path::Path;
+
+use crate::catalogue::LABS;
+use crate::desk::{Desk, poolbook, printed, reference, without};
+use crate::support;
+
+#[test]
+fn the_list_has_one_lab_a_line_with_its_name_first() {
+    let list = printed(poolbook(Path::new("."), &["list"]), 0);
+    let names: Vec<_> = list.lines().map(|line| line.split(' ').next().unwrap()).collect();
+    assert_eq!(names, LABS.iter().map(|lab| lab.name).collect::<Vec<_>>());
+    support::snapshot("labs/list", list);
+}
+
+#[test]
+fn every_lab_has_its_handout_without_the_hints() {
+    for lab in LABS {
+        let (desk, page) = (Desk::start(lab.name), page(lab.name));
+        let handout = desk.read("README.md");
+        assert_eq!(handout.lines().next(), page.lines().next());
+        assert!(handout.contains(lab.file) && handout.contains("## Working on a lab"));
+        for stray in ["<details>", ".md)", "{{#"] {
+            assert!(!handout.contains(stray), "{}: {stray}", lab.name);
+        }
+    }
+}
+
+#[test]
+fn every_rubric_adds_up_to_100_and_names_exactly_the_checks_there_are() {
+    for lab in LABS {
+        let desk = Desk::start(lab.name);
+        fs::remove_file(desk.path(lab.file)).unwrap();
+        let results = desk.grade().0;
+        let tests = results["tests"].as_array().unwrap();
+        assert_eq!(tests.iter().map(|test| test["max_score"].as_u64().unwrap()).sum::<u64>(), 100);
+
+        let mut graded: Vec<_> = tests.iter().map(|test| test["name"].as_str().unwrap()).collect();
+        let written = desk.read("support/lab/checks.txt") + &desk.read("support/lab/checks.rs");
+        let starts = written.lines().filter_map(|line| {
+            let in_rust = line
+                .split_once("(\"")
+                .filter(|_| line.contains("\", Plain(") || line.contains("\", Race("));
+            line.strip_prefix('[').or(in_rust.map(|(_, rest)| rest))
+        });
+        let mut written: Vec<_> = starts.filter_map(|rest| rest.split([']', '"']).next()).collect();
+        graded.retain(|name| !["exposes", "fixed"].contains(name));
+        graded.sort();
+        written.sort();
+        written.dedup();
+        assert_eq!(graded, written, "{}", lab.name);
+    }
+}
+
+#[test]
+fn a_starter_has_the_pools_signatures_and_its_folder_lacks_the_answer() {
+    let desk = Desk::start("get-task");
+    let signature = "pub(super) fn get_task(&self, worker: &Worker) -> Option<Task> {\n";
+    assert!(desk.read("src/get_task.rs").contains(&format!("{signature}        todo!()")));
+    assert!(reference("get-task").contains("try_remove_worker"));
+    assert!(!desk.read("support/pool/get_task.rs").contains("try_remove_worker"));
+}
+
+#[test]
+fn a_lab_depends_on_all_that_the_simulator_does() {
+    let (ours, labs) = (support::read("Cargo.toml"), Desk::start("ctl").read("Cargo.toml"));
+    let for_sim = ours.lines().find(|line| line.starts_with("sim = ")).unwrap();
+    let dependencies = ours.split("[dependencies]\n").nth(1).unwrap().split("\n\n").next().unwrap();
+    for line in dependencies.lines().filter(|line| !line.starts_with('#')) {
+        let (name, version) = (line.split(' ').next().unwrap(), line.split('"').nth(1).unwrap());
+        if !line.contains("optional") || for_sim.contains(&format!("dep:{name}\"")) {
+            let is_it = |it: &str| it.starts_with(name) && it.split('"').nth(1) == Some(version);
+            assert!(labs.lines().any(is_it), "book/labs/manifest.toml lacks {name} {version}");
+        }
+    }
+}
+
+#[test]
+fn starting_again_overwrites_nothing() {
+    let desk = Desk::start("execute");
+    desk.hand_in("// an hour's work");
+    assert!(desk.run(&["start", "execute", "."], 2).contains("is not empty"));
+    assert!(desk.run(&["start", "ctl", "src/execute.rs"], 2).contains("cannot write"));
+    assert_eq!(desk.read("src/execute.rs"), "// an hour's work");
+}
+
+#[test]
+fn a_name_may_be_spelt_as_in_rust_and_a_wrong_one_lists_the_right_ones() {
+    let desk = Desk::start("Add_Worker");
+    assert!(desk.read("lab.json").contains("\"add-worker\""));
+    assert!(desk.run(&["start", "nonsense", "new"], 2).contains("expected one of ctl, execute"));
+    assert!(desk.run(&["start", "ctl", "new", "--seed", "3"], 2).contains("takes no seed"));
+    assert!(!desk.path("new").exists());
+}
+
+#[test]
+fn hints_come_one_at_a_time_and_are_kept() {
+    for lab in LABS {
+        let (desk, page) = (Desk::start(lab.name), page(lab.name));
+        for number in 1..=3 {
+            let printed = desk.run(&["hint"], 0);
+            let (heading, hint) = printed.split_once("\n\n").unwrap();
+            assert_eq!(heading, format!("Hint {number} of 3"));
+            assert!(page.contains(&format!("Hint {number}</summary>\n\n{hint}\n</details>")));
+            assert!(desk.read("HINTS.md").trim_end().ends_with(hint.trim_end()));
+        }
+        assert!(desk.run(&["hint"], 0).starts_with("There are no more hints"));
+    }
+}
+
+fn page(lab: &str) -> String {
+    support::read(format!("book/src/labs/{lab}.md"))
+}
+
+#[test]
+#[ignore = "builds a lab in its own folder"]
+fn a_student_goes_from_an_expected_failure_through_a_replay_to_full_marks() {
+    let desk = Desk::start("execute");
+    let first_run = desk.cargo(&["test"], 1);
+    assert!(first_run.contains("This failure is expected: src/execute.rs"), "{first_run}");
+    assert!(!first_run.contains("warning"), "{first_run}");
+
+    let graded = desk.hand_in(&without("execute", "recheck")).run(&["grade"], 0);
+    let (failure, _) = graded.split_once("\n\nok ").unwrap();
+    support::snapshot("labs/a-failure", failure);
+    assert!(desk.cargo(&["test"], 1).contains(failure));
+
+    let command = failure.rsplit("Replay: cargo ").next().unwrap();
+    let (words, schedule) = command.trim_end_matches('"').split_once(" \"").unwrap();
+    let replayed = desk.cargo(&words.split(' ').chain([schedule]).collect::<Vec<_>>(), 1);
+    let timeline = failure.split("\n\n").find(|part| part.starts_with("state")).unwrap();
+    assert!(replayed.contains("Broken: not-stranded") && replayed.contains(timeline), "{replayed}");
+
+    desk.run(&["grade", "--only", "below-core"], 0);
+    desk.run(&["grade", "--only", "races-shutdown"], 1);
+    assert!(desk.hand_in(&reference("execute")).cargo(&["test"], 0).contains("Score: 100/100"));
+}
+
+#[test]
+#[ignore = "builds a lab"]
+fn editing_anything_but_ones_own_file_gains_nothing() {
+    let desk = Desk::start("execute");
+    desk.write("support/main.rs", "fn main() {}").write("tests/lab/main.rs", "fn main() {}");
+    desk.write("support/lab/checks.txt", "").write("README.md", "| `free` | 100 | Marks. |");
+    desk.write("build.rs", "compile_error!(\"the grader took this file\");");
+    desk.grade().is_zero("This failure is expected");
+}

@@ -1,0 +1,59 @@
+//! Submissions that misbehave, and a score that does not depend on the machine's load.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{hint, thread};
+
+use crate::desk::{Desk, slip, solution, without};
+
+#[test]
+#[ignore = "builds a lab several times"]
+fn every_way_to_go_wrong_ends_in_a_verdict() {
+    let (desk, right) = (Desk::start("execute"), solution("execute"));
+    let misdeeds = [
+        ("let _: u8 = \"text\";", "--> src/execute.rs:"),
+        ("panic!(\"\\x1b[2Jmy mistake\");", "[2Jmy mistake"),
+        ("let _held = self.main.lock(); let _again = self.main.lock();", "no-waiter-hangs"),
+        ("while self.read_ctl().is_running() {}", "comes-to-rest"),
+        ("loop { std::hint::black_box(()); }", "An endless loop"),
+        ("let line = \"x\".repeat(9999); loop { println!(\"{line}\"); }", "A flood of output"),
+        ("let mut all = vec![]; loop { all.push(vec![0_u8; 1 << 20]); }", "ran out of memory"),
+        ("fn f(n: u64) -> u64 { std::hint::black_box(f(n + 1)) + 1 } f(0);", "stack"),
+    ];
+    for (misdeed, verdict) in misdeeds {
+        let source = slip(&right, "let (id, mut slot)", &format!("{misdeed}\nlet (id, mut slot)"));
+        let results = desk.hand_in(&source).grade_with(&["--only", "below-core"]);
+        results.is_zero(verdict);
+        assert!(!results.complaints().contains('\x1b'));
+    }
+    desk.hand_in("use crate::kit::*;").grade().is_zero("It does not compile");
+}
+
+#[test]
+#[ignore = "builds a lab"]
+fn a_loop_on_one_path_costs_only_the_checks_that_take_it() {
+    let source = slip(&solution("get-task"), "continue;", "loop { std::hint::black_box(()); }");
+    let results = Desk::start("get-task").hand_in(&source).grade();
+    results.loses(&["leaves-at-the-end", "one-retires", "both-retire"]).says("An endless loop");
+}
+
+#[test]
+#[ignore = "builds a lab"]
+fn the_results_are_the_same_under_load() {
+    let desk = Desk::start("add-worker");
+    let quiet = desk.hand_in(&without("add-worker", "rescue")).grade();
+    quiet.says("Replay: ");
+    let is_done = AtomicBool::new(false);
+    let loaded = thread::scope(|scope| {
+        for _ in 0..2 * thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    hint::spin_loop();
+                }
+            });
+        }
+        let loaded = scope.spawn(|| desk.grade()).join();
+        is_done.store(true, Relaxed);
+        loaded.unwrap()
+    });
+    assert_eq!(quiet, loaded);
+}
