@@ -151,12 +151,11 @@ impl Pool {
 /// pool.close()?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct ThreadPool(Arc<Owner>);
 
 // ANCHOR: owner
 /// Workers keep the `Pool` alive, so its own count never says when the users are gone. This does.
-#[derive(Debug)]
 struct Owner(Arc<Pool>);
 
 impl Drop for Owner {
@@ -172,6 +171,12 @@ impl Deref for ThreadPool {
     #[inline]
     fn deref(&self) -> &Pool {
         &self.0.0
+    }
+}
+
+impl fmt::Debug for ThreadPool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ThreadPool").field(&self.stats()).finish()
     }
 }
 

@@ -54,8 +54,8 @@ impl<T> Shared<T> {
 
     // ANCHOR: run
     fn run(&self) {
-        let Some(mut body) = self.claim() else { return };
-        let outcome = contain(move || body()).map(|value| *self.value.lock() = Some(value));
+        let Some(body) = self.claim() else { return };
+        let outcome = contain(body).map(|value| *self.value.lock() = Some(value));
         if !self.complete(outcome.map_err(TaskError::Panicked)) {
             let late_result = self.value.lock().take();
             drop_quietly(late_result);

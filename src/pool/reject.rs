@@ -111,7 +111,8 @@ impl Pool {
                 // After a shutdown, a worker may have seen that task and gone to wait for it.
                 self.try_terminate();
             } else if !mem::take(&mut spare_try) {
-                return Ok(self.discard(task));
+                self.discard(task);
+                return Ok(());
             }
             match self.admit(task) {
                 Err(again) if matches!(again.reason(), Reason::Saturated) => {

@@ -146,7 +146,10 @@ fn rule_15_a_policy_leaves_the_future_to_the_task() {
     sim::run(|| {
         let kept = Log::new();
         let keeper = kept.clone();
-        let keep = Policy::custom(move |_, rejected| Ok(keeper.push(rejected.into_task())));
+        let keep = Policy::custom(move |_, rejected| {
+            keeper.push(rejected.into_task());
+            Ok(())
+        });
         let future = full(keep, &Log::new()).submit(|| ()).unwrap();
         sim::advance(secs(60));
         assert_eq!(future.state(), FutureState::Pending);

@@ -11,7 +11,7 @@ use crate::kit::*;
 #[track_caller]
 fn outcomes<T: PartialEq + 'static>(race: impl Fn() -> T + 'static) -> Vec<T> {
     let found = sim::Explorer::new().max_preemptions(2).explore(race);
-    found.violations.iter().for_each(|violation| panic!("{violation}"));
+    assert!(found.violations.is_empty(), "{}", found.violations[0]);
     assert!(found.complete);
     found.outcomes.into_iter().map(|outcome| outcome.value).collect()
 }
