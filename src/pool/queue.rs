@@ -6,7 +6,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::interrupt::{GaveUp, Interrupter};
-use super::storage::{Fifo, Kind, Queue, TaskQueue};
+use super::storage::{Fifo, Kind, Queue, Storage, TaskQueue};
 use super::task::Task;
 use crate::sync::{Instant, Mutex};
 use crate::trace::event::{Event, TaskId};
@@ -18,9 +18,11 @@ pub(crate) struct WorkQueue {
     tracer: Tracer,
 }
 
+// In this order, so that the tasks' two ends share a cache line with the lock.
+#[repr(C)]
 // ANCHOR: state
 pub(crate) struct State {
-    pub(crate) tasks: Box<dyn TaskQueue>,
+    pub(crate) tasks: Storage,
     /// Workers that found nothing and have not been woken since, next to be woken first.
     pub(crate) waiters: VecDeque<Interrupter>,
     /// Each holds a task handed to one waiter. It is that worker's: nobody can drain or evict it.
@@ -32,9 +34,9 @@ impl WorkQueue {
     pub(super) fn new(Queue(kind): Queue, tracer: Tracer) -> Self {
         let is_hand_off = matches!(kind, Kind::HandOff);
         let tasks = match kind {
-            Kind::Fifo { capacity } => Box::new(Fifo::new(capacity)),
-            Kind::HandOff => Box::new(Fifo::new(0)),
-            Kind::Custom(tasks) => tasks,
+            Kind::Fifo { capacity } => Storage::Fifo(Fifo::new(capacity)),
+            Kind::HandOff => Storage::Fifo(Fifo::new(0)),
+            Kind::Custom(tasks) => Storage::Custom(tasks),
         };
         let state = State { tasks, waiters: VecDeque::new(), slots: Vec::new() };
         Self { state: OwnCacheLine(Mutex::new(state)), is_hand_off, tracer }

@@ -4,6 +4,7 @@
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
 use super::task::Task;
@@ -148,7 +149,7 @@ pub trait TaskQueue: Send + 'static {
 
 // ANCHOR: fifo
 /// All three built-in queues. A hand-off queue is one with a capacity of 0.
-pub(super) struct Fifo {
+pub(crate) struct Fifo {
     tasks: VecDeque<Task>,
     capacity: usize,
 }
@@ -158,6 +159,7 @@ impl TaskQueue for Fifo {
         if self.tasks.len() == self.capacity {
             return Err(task);
         }
+        self.make_room();
         self.tasks.push_back(task);
         Ok(())
     }
@@ -197,5 +199,40 @@ impl Fifo {
 
     pub(super) fn new(capacity: usize) -> Self {
         Self { tasks: VecDeque::new(), capacity }
+    }
+
+    // ANCHOR: make_room
+    /// Grows by a quarter. Left alone, a `VecDeque` doubles, and may then be half empty.
+    fn make_room(&mut self) {
+        if self.tasks.len() == self.tasks.capacity() {
+            self.tasks.reserve_exact(self.tasks.len() / 4 + 16);
+        }
+    }
+    // ANCHOR_END: make_room
+}
+
+/// Any [`TaskQueue`]. Ours is not boxed, so that taking the queue's lock fetches it too.
+pub(crate) enum Storage {
+    Fifo(Fifo),
+    Custom(Box<dyn TaskQueue>),
+}
+
+impl Deref for Storage {
+    type Target = dyn TaskQueue;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Fifo(fifo) => fifo,
+            Self::Custom(custom) => &**custom,
+        }
+    }
+}
+
+impl DerefMut for Storage {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Self::Fifo(fifo) => fifo,
+            Self::Custom(custom) => &mut **custom,
+        }
     }
 }

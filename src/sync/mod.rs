@@ -11,6 +11,7 @@ mod clock;
 mod mutex;
 mod parker;
 pub(crate) mod runtime;
+mod spin;
 mod thread;
 
 pub(crate) use atomic::{AtomicBool, AtomicI32, AtomicU64};

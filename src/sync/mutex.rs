@@ -7,7 +7,10 @@ use std::panic;
 use std::sync::OnceLock;
 
 use super::runtime::{self, Busy, Contents, Mode, Tag};
+use super::spin;
 
+// In this order, so that a mutex at the start of a cache line has its lock there.
+#[repr(C)]
 pub(crate) struct Mutex<T> {
     /// parking_lot's, because a panic does not poison it and the pool outlives panics.
     real: parking_lot::Mutex<T>,
@@ -23,9 +26,18 @@ impl<T> Mutex<T> {
     #[inline]
     pub(crate) fn lock(&self) -> MutexGuard<'_, T> {
         match runtime::mode() {
-            Mode::Real => MutexGuard { real: self.real.lock(), simulated: None, changed: false },
+            Mode::Real => {
+                let real = self.real.try_lock().unwrap_or_else(|| self.lock_after_collision());
+                MutexGuard { real, simulated: None, changed: false }
+            }
             mode => self.lock_in_turn(mode),
         }
+    }
+
+    #[cold]
+    fn lock_after_collision(&self) -> parking_lot::MutexGuard<'_, T> {
+        spin::back_off_if_crowded();
+        self.real.lock()
     }
 
     #[cold]

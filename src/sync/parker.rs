@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
 
 use parking_lot::{Condvar, Mutex};
 
-use super::Instant;
 use super::runtime::{self, Tag};
+use super::{Instant, spin};
 
 const AWAKE: u8 = 0;
 const ASLEEP: u8 = 1;
@@ -41,6 +41,7 @@ impl Parker {
         if runtime::simulated(|runtime| runtime.park(self.tag, deadline)).is_some() {
             return;
         }
+        spin::linger_until(|| self.state.load(SeqCst) == WOKEN);
         let mut bed = self.bed.lock();
         if self.state.compare_exchange(AWAKE, ASLEEP, SeqCst, SeqCst).is_ok() {
             match deadline {

@@ -92,8 +92,8 @@ public class Bench {
         for (int i = 0; i < tasks; i++) {
             pool.execute(() -> {
                 long began = System.nanoTime();
-                while (System.nanoTime() - began < workNanos) {}
                 countdown.tick();
+                while (System.nanoTime() - began < workNanos) {}
             });
         }
         countdown.zero.await();

@@ -81,8 +81,8 @@ fn percent_efficiency(pool: &impl Pool, tasks: u64) -> f64 {
     for _ in 0..tasks {
         pool.spawn(move || {
             let began = Instant::now();
-            while began.elapsed() < WORK {}
             countdown.tick();
+            while began.elapsed() < WORK {}
         });
     }
     countdown.wait();
