@@ -5,6 +5,7 @@
 use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use poolbook::scenario::{Playback, Scenario};
 
@@ -62,4 +63,20 @@ pub fn snapshot(name: &str, text: impl Display) {
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
     settings.bind(|| insta::assert_snapshot!(name, text.to_string()));
+}
+
+/// Plays one of the book's scenarios with the change that a question asks the reader to make.
+#[track_caller]
+pub fn what_if(name: &str, old: &str, new: &str) -> Playback {
+    let text = read(format!("book/scenarios/{name}.pool"));
+    assert!(text.contains(old), "{name} has no `{old}`");
+    text.replace(old, new).parse::<Scenario>().unwrap().play().unwrap()
+}
+
+/// The time of the only event that matches.
+#[track_caller]
+pub fn seconds(played: &Playback, pattern: &str) -> u64 {
+    let [record] = played.trace.matching(pattern)[..] else { panic!("not one `{pattern}`") };
+    assert_eq!(record.time(), Duration::from_secs(record.time().as_secs()));
+    record.time().as_secs()
 }

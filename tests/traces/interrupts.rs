@@ -6,8 +6,7 @@ use poolbook::interrupt::{self, Interrupted};
 use poolbook::scenario::Status;
 use poolbook::{RunState, Task, ThreadPool, sim};
 
-use crate::on_ramp::seconds;
-use crate::support::{play, snapshot};
+use crate::support::{play, seconds, snapshot};
 
 const BACK_OFF: Duration = Duration::from_secs(10);
 

@@ -1,28 +1,10 @@
 //! The traces behind the four chapters that lead up to the core.
 
-use std::time::Duration;
-
-use poolbook::scenario::{Playback, Scenario, Status};
+use poolbook::scenario::Status;
 use poolbook::sim::{self, Explorer};
 use poolbook::{RunState, Task, ThreadPool};
 
-use crate::support::{play, read, scenario, snapshot};
-
-/// Plays one of the book's scenarios with the change that a question asks the reader to make.
-#[track_caller]
-pub fn what_if(name: &str, old: &str, new: &str) -> Playback {
-    let text = read(format!("book/scenarios/{name}.pool"));
-    assert!(text.contains(old), "{name} has no `{old}`");
-    text.replace(old, new).parse::<Scenario>().unwrap().play().unwrap()
-}
-
-/// The time of the only event that matches.
-#[track_caller]
-pub fn seconds(played: &Playback, pattern: &str) -> u64 {
-    let [record] = played.trace.matching(pattern)[..] else { panic!("not one `{pattern}`") };
-    assert_eq!(record.time(), Duration::from_secs(record.time().as_secs()));
-    record.time().as_secs()
-}
+use crate::support::{play, scenario, seconds, snapshot, what_if};
 
 #[test]
 fn a_pool_bounds_a_burst() {

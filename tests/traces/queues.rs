@@ -2,8 +2,7 @@
 
 use poolbook::scenario::{Playback, Status};
 
-use crate::on_ramp::{seconds, what_if};
-use crate::support::{play, snapshot};
+use crate::support::{play, seconds, snapshot, what_if};
 
 const PLACES: &[&str] = &["starts", "queues", "hands-off", "rejected"];
 

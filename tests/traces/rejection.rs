@@ -8,8 +8,7 @@ use std::time::Duration;
 use poolbook::scenario::Status;
 use poolbook::{Policy, Queue, TaskError, ThreadPool, interrupt, sim};
 
-use crate::on_ramp::what_if;
-use crate::support::{play, snapshot};
+use crate::support::{play, snapshot, what_if};
 
 const FATES: &[&str] = &["runs", "queues", "shuts-down", "rejected", "caller-runs", "discards"];
 

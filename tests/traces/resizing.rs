@@ -3,8 +3,7 @@
 use poolbook::scenario::Status;
 use poolbook::{ConfigError, ThreadPool, sim};
 
-use crate::on_ramp::{seconds, what_if};
-use crate::support::{play, snapshot};
+use crate::support::{play, seconds, snapshot, what_if};
 
 const WAITS: &[&str] = &["sets-limits", "sets-keep-alive", "wakes", "waits", "retires"];
 

@@ -5,8 +5,7 @@ use std::sync::mpsc;
 use poolbook::scenario::Status;
 use poolbook::{Queue, RunState, TaskError, ThreadPool, sim};
 
-use crate::on_ramp::{seconds, what_if};
-use crate::support::{play, snapshot};
+use crate::support::{play, seconds, snapshot, what_if};
 
 #[test]
 fn panic_replaces_the_worker() {

@@ -7,8 +7,7 @@ use std::time::Duration;
 use poolbook::scenario::Status;
 use poolbook::{RunState, Task, TaskError, ThreadPool, WaitError, interrupt, sim};
 
-use crate::on_ramp::{seconds, what_if};
-use crate::support::{play, snapshot};
+use crate::support::{play, seconds, snapshot, what_if};
 
 const MINUTE: Duration = Duration::from_secs(60);
 
@@ -130,6 +129,8 @@ fn terminated_comes_before_the_threads_are_gone() {
     impl Drop for SlowToDrop {
         fn drop(&mut self) {
             let _ = self.0.recv();
+            // Gives a `join` that does not wait every chance to return first.
+            (0..1000).for_each(|_| std::thread::yield_now());
             let _ = self.1.send(());
         }
     }
