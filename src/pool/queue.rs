@@ -49,7 +49,10 @@ impl WorkQueue {
         let id = task.id();
         let mut state = self.state.lock();
         let accepted = match state.waiters.front().filter(|_| self.is_hand_off).cloned() {
-            Some(waiter) => Ok(state.slots.push((waiter, task))),
+            Some(waiter) => {
+                state.slots.push((waiter, task));
+                Ok(())
+            }
             None => state.tasks.push(task),
         };
         let woken = if accepted.is_ok() { state.waiters.pop_front() } else { None };

@@ -39,7 +39,7 @@ pub struct Plan {
 }
 
 const FULL: Plan = Plan {
-    rounds: 15,
+    rounds: 11,
     trivial_tasks: 1_000_000,
     short_tasks: 40_000,
     trips: 10_000,
@@ -78,7 +78,9 @@ fn main() -> Result<()> {
     }
 
     let plan = if options.quick { QUICK } else { FULL };
-    let report = measure(&mut contenders, &plan)?.to_markdown(&plan, java_version.as_deref());
+    // Now, before the benchmark adds to the load that it reports.
+    let method = report::method(&plan, java_version.as_deref());
+    let report = measure(&mut contenders, &plan)?.to_markdown() + "\n" + &method;
     if options.publish {
         let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("results.md");
         std::fs::write(&file, &report).with_context(|| format!("writing {}", file.display()))?;

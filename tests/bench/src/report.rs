@@ -67,8 +67,8 @@ impl Results {
         }
     }
 
-    pub fn to_markdown(&self, plan: &Plan, java_version: Option<&str>) -> String {
-        [self.figures(), self.targets(), method(plan, java_version)].join("\n")
+    pub fn to_markdown(&self) -> String {
+        self.figures() + "\n" + &self.targets()
     }
 
     fn figures(&self) -> String {
@@ -109,21 +109,23 @@ impl Results {
     }
 }
 
-fn method(plan: &Plan, java_version: Option<&str>) -> String {
+pub fn method(plan: &Plan, java_version: Option<&str>) -> String {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     let cpu = system.cpus().first().map_or("an unknown processor", |cpu| cpu.brand());
     let cores = std::thread::available_parallelism().map_or(0, usize::from);
+    let load = System::load_average().one;
     let os = std::env::consts::OS;
     let java =
         java_version.map_or("without the JDK".into(), |version| format!("with JDK {version}"));
     let Plan { rounds, trivial_tasks, short_tasks, trips, cold_trips, idle_millis } = plan;
     format!(
-        "Measured on {cores} cores of {cpu} ({os}), {java}. Every pool has {WORKERS} workers and \
-         an unbounded queue, and tracing is off. Each figure is the median of {rounds} rounds \
-         after one to warm up, and each ratio the median of the rounds' own ratios. A round is \
-         {trivial_tasks} trivial tasks from one producer and as many from four, {short_tasks} \
-         tasks of 10 µs, {trips} round trips, {cold_trips} cold ones, and {idle_millis} ms of \
-         idleness. The heap is counted once, as the queue fills to {trivial_tasks} tasks.\n"
+        "Measured on {cores} cores of {cpu} ({os}, load average {load:.1} at the start), {java}. \
+         Every pool has {WORKERS} workers and an unbounded queue, and tracing is off. Each figure \
+         is the median of {rounds} rounds after one to warm up, and each ratio the median of the \
+         rounds' own ratios. A round is {trivial_tasks} trivial tasks from one producer and as \
+         many from four, {short_tasks} tasks of 10 µs, {trips} round trips, {cold_trips} cold \
+         ones, and {idle_millis} ms of idleness. The heap is counted once, and averaged over the \
+         second half of filling the queue with {trivial_tasks} tasks.\n"
     )
 }
