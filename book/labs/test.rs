@@ -10,7 +10,6 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::{env, fs};
 
-use marks::Mark;
 use rubric::{CHECKS, FILE};
 
 fn main() -> ExitCode {
@@ -20,11 +19,10 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     }
     let wanted = env::args().skip(1).find(|word| !word.starts_with('-')).unwrap_or_default();
-    let checks = CHECKS.iter().filter(|check| check.name.contains(&wanted.to_lowercase()));
-    let run = |name| supervise::check(Path::new(env!("CARGO_BIN_EXE_lab")), Path::new("."), name);
-    let marks: Vec<_> = checks
-        .map(|&check| Mark { check, failure: run(check.name).expect("the checker starts") })
-        .collect();
+    let mut checks = CHECKS.to_vec();
+    checks.retain(|check| check.name.contains(&wanted.to_lowercase().replace('_', "-")));
+    let checker = Path::new(env!("CARGO_BIN_EXE_lab"));
+    let marks = supervise::mark(checker, Path::new("."), &checks).expect("the checker starts");
     println!("{}", marks::describe(&marks, 1));
     let (score, out_of) = marks::total(&marks);
     if score == out_of { ExitCode::SUCCESS } else { ExitCode::FAILURE }

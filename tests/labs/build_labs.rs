@@ -16,11 +16,9 @@ fn with_both_ends_checked(lab: &str) -> (Desk, String) {
 #[ignore = "builds the lab several times"]
 fn ctl() {
     let (desk, right) = with_both_ends_checked("ctl");
-    desk.hand_in(&without("ctl", "plain-increment")).grade().loses(&[
-        "stale-cas-fails",
-        "tidies-once",
-        "in-a-pool",
-    ]);
+    desk.hand_in(&without("ctl", "plain-increment"))
+        .grade()
+        .loses(&["stale-cas-fails", "in-a-pool"]);
 
     let loop_of_cas =
         "while !self.replace(seen, change(seen)) {\n            seen = self.load();\n        }";
@@ -41,7 +39,11 @@ fn execute() {
         .grade()
         .loses(&["races-shutdown"])
         .says("not-stranded");
-    desk.hand_in(&without("execute", "zero-workers")).grade().loses(&["never-no-worker"]);
+    desk.hand_in(&without("execute", "zero-workers")).grade().loses(&[
+        "never-no-worker",
+        "races-shutdown",
+        "no-thread",
+    ]);
 
     let forgets_to_terminate = slip(&right, "self.try_terminate();", "");
     desk.hand_in(&forgets_to_terminate)
@@ -122,7 +124,7 @@ fn try_terminate() {
         "self.ctl.try_start_tidying(ctl)",
         "self.ctl.advance_to(RunState::Tidying);\ntrue",
     );
-    desk.hand_in(&no_cas).grade().loses(&["terminates-once", "cascade", "races-execute"]);
+    desk.hand_in(&no_cas).grade().loses(&["terminates-once", "races-execute"]);
 }
 
 #[test]

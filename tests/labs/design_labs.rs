@@ -29,9 +29,10 @@ fn grow_first() {
 #[ignore = "builds the lab several times"]
 fn blocking_policy() {
     let (desk, right) = with_both_ends_checked("blocking-policy");
-    let sleeps_first = "let mut is_first = true;\nlet answer = me.wait_until(None, || {\n\
-        if std::mem::take(&mut is_first) && !pool.is_shutdown() { return None; }";
-    let trusts_the_refusal = slip(&right, "let answer = me.wait_until(None, || {", sleeps_first);
+    let sleeps_first = "let mut has_slept = pool.is_shutdown();\n\
+        let woken = me.wait_until(None, || std::mem::replace(&mut has_slept, true).then_some(()));\n\
+        if woken.is_err() { me.interrupt(); }\nlet answer =";
+    let trusts_the_refusal = slip(&right, "let answer =", sleeps_first);
     desk.hand_in(&trusts_the_refusal).grade().loses(&["no-lost-wake-up"]);
 
     let (shuts_down, wakes) = ("self.pool.shutdown();", "self.waiters.wake();");

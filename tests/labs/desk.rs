@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -11,10 +12,20 @@ use crate::catalogue::Lab;
 use crate::scratch::Scratch;
 use crate::support;
 
-/// All the tests share one build, and the grader's own lock makes them take turns with it.
+/// All the tests share one build.
 pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/labs");
 
+/// A test keeps the build until its thread ends. If two took turns, each would undo the other's.
+fn take_the_build() {
+    static BUILD: Mutex<()> = Mutex::new(());
+    thread_local!(static HELD: MutexGuard<'static, ()> = BUILD.lock().unwrap_or_else(PoisonError::into_inner));
+    HELD.with(|_| ());
+}
+
 pub fn poolbook(folder: &Path, arguments: &[&str]) -> Command {
+    if arguments[0] == "grade" {
+        take_the_build();
+    }
     let mut command = Command::new(env!("CARGO_BIN_EXE_poolbook"));
     command.arg("lab").args(arguments).current_dir(folder).env("POOLBOOK_CACHE", CACHE);
     command

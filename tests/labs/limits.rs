@@ -1,7 +1,7 @@
 //! Submissions that misbehave, and a score that does not depend on the machine's load.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::{hint, thread};
+use std::{hint, panic, thread};
 
 use crate::desk::{Desk, slip, solution, without};
 
@@ -51,7 +51,7 @@ fn the_results_are_the_same_under_load() {
                 }
             });
         }
-        let loaded = scope.spawn(|| desk.grade()).join();
+        let loaded = panic::catch_unwind(|| desk.grade());
         is_done.store(true, Relaxed);
         loaded.unwrap()
     });

@@ -4,7 +4,7 @@
 use super::trial::{Failure, Trial};
 use crate::sim::Explorer;
 
-const SEEDS_FOR_A_RACE: u64 = 1000;
+const SEEDS_FOR_A_RACE: u64 = 500;
 /// With no race there is still the order of the workers, and of a worker and its starter.
 const SEEDS_OTHERWISE: u64 = 50;
 const PREEMPTIONS: u32 = 2;

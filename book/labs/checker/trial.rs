@@ -74,10 +74,15 @@ impl Trial {
 
     pub(super) fn attempt(&self, plan: &Plan) -> Result<Trace, Failure> {
         watchdog::begin(plan.command(&self.name));
-        match &self.body {
+        let attempt = match &self.body {
             Body::Scenario(scenario, text) => play(scenario, text, plan),
             Body::Race(test) | Body::Plain(test) => run(*test, plan),
-        }
+        };
+        attempt.map_err(|failure| match plan {
+            // A seed switches threads outside races too, where a trace would hide the details.
+            Plan::Seed(_) => Failure { trace: failure.trace.everything(), ..failure },
+            Plan::Schedule(_) => failure,
+        })
     }
 
     /// A schedule for each different ending that `explorer` finds.

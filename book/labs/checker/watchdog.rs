@@ -14,7 +14,7 @@ use super::trial;
 use crate::sim;
 use crate::sync::runtime::{self, Mode};
 
-/// CPU time, which other work on the machine does not use up. A run takes under a millisecond.
+/// CPU time, which other work on the machine does not use up. A run takes about a millisecond.
 const FOR_ONE_RUN: Duration = Duration::from_secs(2);
 const FOR_ALL_RUNS: Duration = Duration::from_secs(120);
 

@@ -1,5 +1,5 @@
-//! The bug hunt's faults. Each is a slip of a line or two, and none is a guard that the book
-//! removes, since the book prints the scenarios for those.
+//! The bug hunt's faults. Each is a slip of a line or two, and none is one of the book's own
+//! patches, which a reader would know by sight.
 //!
 //! Chapter: book/src/instructors.md
 

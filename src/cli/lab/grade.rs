@@ -82,19 +82,19 @@ pub fn one(arguments: &Arguments, dir: &Path) -> Result<Graded, String> {
             return Err(format!("{assignment} has no such check; expected one of {names}"));
         }
     }
-    let built = match assignment.take_from(dir) {
+    let refusal = match assignment.take_from(dir) {
         Ok(own) => {
             let (workshop, mut files) = (Workshop::open()?, folder::for_grader(assignment));
             files.extend(own);
-            workshop.build(&files)?.map(|()| workshop)
+            let Err(errors) = workshop.build(&files)? else {
+                return Ok(Graded { assignment, refusal: None, marks: workshop.mark(&checks)? });
+            };
+            Some(errors)
         }
-        Err(refusal) => Err(refusal),
+        Err(refusal) => Some(refusal),
     };
-    let marks = checks.into_iter().map(|check| match &built {
-        Ok(workshop) => workshop.check(check.name).map(|failure| Mark { check, failure }),
-        Err(refusal) => Ok(Mark { check, failure: Some(refusal.clone()) }),
-    });
-    Ok(Graded { assignment, marks: marks.collect::<Result<_, _>>()?, refusal: built.err() })
+    let marks = checks.into_iter().map(|check| Mark { check, failure: refusal.clone() }).collect();
+    Ok(Graded { assignment, refusal, marks })
 }
 
 fn assignment(arguments: &Arguments, dir: &Path) -> Result<Assignment, String> {

@@ -35,9 +35,8 @@ pub fn describe(marks: &[Mark], at_most: usize) -> String {
     for Mark { check, failure } in marks {
         let Some(failure) = failure else { continue };
         // One `todo!()` or compile error fails every check, and is worth telling once.
-        let cause = failure.lines().next();
-        if explained.len() < at_most && !explained.contains(&cause) {
-            explained.push(cause);
+        if explained.len() < at_most && !explained.contains(&failure) {
+            explained.push(failure);
             let _ = writeln!(text, "--- {}: {}\n\n{failure}\n", check.name, check.says);
         }
     }

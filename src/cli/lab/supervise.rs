@@ -10,6 +10,8 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
+use super::marks::{Check, Mark};
+
 const MAX_OUTPUT: u64 = 64 << 20;
 /// Only a backstop: far more than the checker's CPU limit, so that load cannot decide a score.
 const MAX_WAIT: Duration = Duration::from_secs(600);
@@ -42,8 +44,21 @@ pub fn run(mut command: Command) -> io::Result<Result<(ExitStatus, String), Stri
     Ok(Err(limit))
 }
 
-/// Runs one check in a process of its own. `None` if it passes, and otherwise why not.
-pub fn check(checker: &Path, folder: &Path, name: &str) -> io::Result<Option<String>> {
+/// Runs each check in a process of its own, two at a time.
+pub fn mark(checker: &Path, folder: &Path, checks: &[Check]) -> io::Result<Vec<Mark>> {
+    let mark = |&check: &Check| Ok(Mark { check, failure: failure(checker, folder, check.name)? });
+    let mut marks = Vec::new();
+    for pair in checks.chunks(2) {
+        thread::scope(|scope| {
+            let second = scope.spawn(|| pair.get(1).map(mark));
+            marks.push(mark(&pair[0]));
+            marks.extend(second.join().expect("marking does not panic"));
+        });
+    }
+    marks.into_iter().collect()
+}
+
+fn failure(checker: &Path, folder: &Path, name: &str) -> io::Result<Option<String>> {
     let mut command = Command::new(checker);
     command.args(["check", name]).current_dir(folder).env("RUST_BACKTRACE", "0");
     let failure = match run(command)? {

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, io};
 
+use super::marks::{Check, Mark};
 use super::support::Files;
 use super::{cannot, supervise};
 
@@ -58,10 +59,9 @@ impl Workshop {
         }
     }
 
-    pub fn check(&self, name: &str) -> Result<Option<String>, String> {
+    pub fn mark(&self, checks: &[Check]) -> Result<Vec<Mark>, String> {
         let checker = self.target.join(format!("debug/lab{}", env::consts::EXE_SUFFIX));
-        supervise::check(&checker, &self.copy, name)
-            .map_err(|error| cannot("run", &checker, &error))
+        supervise::mark(&checker, &self.copy, checks).map_err(|why| cannot("run", &checker, &why))
     }
 
     /// Cargo goes by when a file was written, so those that are right already are left alone.
