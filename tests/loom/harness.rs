@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::ops::{Deref, Range};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
-use std::{mem, panic};
 
 use crate::pool::builder::Builder;
 use crate::pool::storage::Queue;
@@ -13,7 +12,7 @@ use crate::pool::task::Task;
 use crate::pool::{Pool, interrupt};
 use crate::threads::{self, Until};
 use crate::trace::event::Event;
-use crate::watch::{self, Failure};
+use crate::watch;
 
 /// What belongs to one schedule.
 #[derive(Default)]
@@ -44,15 +43,15 @@ pub fn check(preemptions: usize, model: fn()) {
     // ANCHOR_END: check
     loom.max_branches = 5_000;
 
-    let verdict = panic::catch_unwind(panic::AssertUnwindSafe(|| loom.check(move || run(model))));
+    let search = move || {
+        loom.check(move || run(model));
+        require_branches();
+    };
+    watch::supervise(search).unwrap_or_else(|report| panic!("\n{report}\n"));
+}
+
+fn require_branches() {
     let (schedules, branches) = (SCHEDULES.take(), BRANCHES.take());
-    if let Err(payload) = verdict {
-        mem::forget((RUN.take(), watch::end(), threads::end()));
-        match payload.downcast::<Failure>() {
-            Ok(failure) => panic!("in schedule {schedules}:\n\n{}\n", failure.0),
-            Err(other) => panic::resume_unwind(other),
-        }
-    }
     println!("{schedules} schedules, of which");
     branches.iter().for_each(|(branch, count)| println!("{count:>9}: {branch}"));
     assert!(!branches.is_empty(), "a model must say which branch it is about");
@@ -71,10 +70,9 @@ fn run(model: fn()) {
         settle();
     }
     threads::require_ended("");
-    watch::stop_if_failed();
     drop(RUN.take());
-    drop(watch::end());
-    drop(threads::end());
+    watch::end();
+    threads::end();
 }
 
 /// Builds the model's pool, and sets the monitor to watch it.
@@ -95,7 +93,6 @@ pub fn settle() {
     threads::take_turn();
     threads::sleep(Until::Rest);
     watch::at_rest();
-    watch::stop_if_failed();
 }
 
 pub type Rival = Box<dyn FnOnce() + Send>;

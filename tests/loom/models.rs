@@ -256,7 +256,7 @@ pub fn cancel_against_run() {
     execute(&pool, "gate", SECOND);
     let (task, future) = Task::with_future(|| tally("A"));
     pool.execute(task.named("A")).unwrap();
-    execute(&pool, "B", BRIEF);
+    execute(&pool, "B", ENDLESS);
     let future = Arc::new(future);
     let same_future = future.clone();
     let canceller = rival(&pool, move |_| {

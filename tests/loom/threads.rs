@@ -71,9 +71,8 @@ pub fn begin() {
     add("main".into());
 }
 
-/// Gives up the world, which can be dropped only while loom is running.
-pub fn end() -> impl Sized {
-    WORLD.take()
+pub fn end() {
+    WORLD.take();
 }
 
 pub fn me() -> usize {
@@ -111,7 +110,6 @@ pub fn spawn(letter: char, body: impl FnOnce() + Send + 'static) -> io::Result<u
     let index = count();
     if index == loom::MAX_THREADS {
         watch::fail("The model needs more threads than loom has.".into());
-        return Err(io::ErrorKind::OutOfMemory.into());
     }
     let elders = (0..index).filter(|other| thread(*other).name.starts_with(letter)).count();
     add(format!("{letter}{}", elders + 1));
@@ -126,7 +124,7 @@ pub fn spawn(letter: char, body: impl FnOnce() + Send + 'static) -> io::Result<u
     loom::thread::Builder::new().stack_size(STACK).spawn(whole_life).map(|_| index)
 }
 
-pub fn has_ended(index: usize) -> bool {
+fn has_ended(index: usize) -> bool {
     thread(index).asleep.get() == Some(Until::Never)
 }
 
@@ -147,14 +145,11 @@ pub fn require_ended(prefix: &str) {
 }
 
 pub fn sleep(until: Until) {
-    let me = thread(self::me());
+    let me = thread(me());
     me.asleep.set(Some(until));
     wake_main_if_at_rest();
     me.bell.1.recv().expect("a thread keeps its own sender");
     take_turn();
-    if self::me() == MAIN {
-        watch::stop_if_failed();
-    }
 }
 
 pub fn wake(is_chosen: impl Fn(Until) -> bool) {

@@ -1,13 +1,13 @@
 //! Shows one run to the simulator's monitor, and keeps its events for the report of a failure.
 //!
-//! A panic among loom's threads can abort the process. So a failure is only noted where it is
-//! found, and `main` ends the run when it next wakes.
+//! Unwinding loom's threads through the pool would abort the process. So loom gets an OS thread of
+//! its own, and a run that fails sends its report and stays where it is.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fmt::Write;
-use std::panic;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
+use std::thread;
 
 use crate::pool::Pool;
 use crate::sim::invariants::{Breach, Invariant};
@@ -21,15 +21,25 @@ struct Watch {
     monitor: Option<(Arc<Pool>, Monitor)>,
     events: Vec<(usize, Event)>,
     names: HashMap<TaskId, Arc<str>>,
-    failure: Option<String>,
 }
-
-/// What `main` unwinds with: the events so far, and what was wrong with them.
-pub struct Failure(pub String);
 
 thread_local! {
     static WATCH: RefCell<Watch> = RefCell::default();
     static IS_PEEKING: Cell<bool> = const { Cell::new(false) };
+    static ALARM: RefCell<Option<mpsc::Sender<String>>> = const { RefCell::new(None) };
+}
+
+/// Returns the report of the first run in `search` that fails, if one does.
+pub fn supervise(search: impl FnOnce() + Send + 'static) -> Result<(), String> {
+    let (alarm, reports) = mpsc::channel();
+    let searcher = thread::spawn(move || {
+        ALARM.set(Some(alarm));
+        search();
+    });
+    match reports.recv() {
+        Ok(report) => Err(report),
+        Err(_) => searcher.join().map_err(|_| "the search panicked".into()),
+    }
 }
 
 /// Whether the pool is being read by the monitor, which takes no turns.
@@ -64,9 +74,9 @@ pub fn begin(pool: Arc<Pool>) {
     WATCH.with_borrow_mut(|watch| watch.monitor = Some((pool, monitor)));
 }
 
-/// Gives up the pool, which can be dropped only while loom is running.
-pub fn end() -> impl Sized {
-    WATCH.take()
+/// Must come before the end of the run, since loom's objects cannot be dropped after it.
+pub fn end() {
+    drop(WATCH.take());
 }
 
 pub fn after_step() {
@@ -79,43 +89,38 @@ pub fn at_rest() {
 
 fn judge(check: impl FnOnce(&Pool, &mut Monitor) -> Result<(), Breach>) {
     let verdict = WATCH.with_borrow_mut(|watch| match &mut watch.monitor {
-        Some((pool, monitor)) if watch.failure.is_none() => peek(|| check(pool, monitor)),
-        _ => Ok(()),
+        Some((pool, monitor)) => peek(|| check(pool, monitor)),
+        None => Ok(()),
     });
-    verdict.unwrap_or_else(broken);
+    if let Err(breach) = verdict {
+        broken(breach);
+    }
 }
 
-pub fn hangs(thread: usize) {
+pub fn hangs(thread: usize) -> ! {
     let message = format!("{} is never woken.", threads::name(thread));
     broken(Breach { invariant: Invariant::NoWaiterHangs, message });
 }
 
-fn broken(Breach { invariant, message }: Breach) {
+fn broken(Breach { invariant, message }: Breach) -> ! {
     fail(format!("Broken: {}. {}\n{message}", invariant.name(), invariant.statement()));
 }
 
-/// The first failure of a run is the one that is reported.
-pub fn fail(why: String) {
-    WATCH.with_borrow_mut(|watch| {
-        watch.failure.get_or_insert_with(|| {
-            let mut report = String::new();
-            for (thread, event) in watch.events.iter().filter(|(_, e)| e.level() < Level::Fine) {
-                let worker = event.worker().map(|id| format!(" {id}")).unwrap_or_default();
-                let task = event.task().and_then(|id| watch.names.get(&id));
-                let task = task.map(|name| format!(" {name}")).unwrap_or_default();
-                let (indent, name) = ("    ".repeat(*thread), threads::name(*thread));
-                writeln!(report, "{indent}{name} {}{worker}{task}", event.name()).unwrap();
-            }
-            format!("{report}\n{why}")
-        });
+/// Reports the events so far, one lane a thread, and what is wrong with them.
+pub fn fail(why: String) -> ! {
+    let mut report = String::new();
+    WATCH.with_borrow(|watch| {
+        for (thread, event) in watch.events.iter().filter(|(_, it)| it.level() < Level::Fine) {
+            let worker = event.worker().map(|id| format!(" {id}")).unwrap_or_default();
+            let task = event.task().and_then(|id| watch.names.get(&id));
+            let task = task.map(|name| format!(" {name}")).unwrap_or_default();
+            let (indent, name) = ("        ".repeat(*thread), threads::name(*thread));
+            writeln!(report, "{indent}{name} {}{worker}{task}", event.name()).unwrap();
+        }
     });
-}
-
-pub fn stop_if_failed() {
-    if let Some(report) = WATCH.with_borrow(|watch| watch.failure.clone()) {
-        // Destructors on the way out must not hand the turn to another thread.
-        IS_PEEKING.set(true);
-        panic::resume_unwind(Box::new(Failure(report)));
+    ALARM.take().expect("a search is supervised").send(format!("{report}\n{why}")).unwrap();
+    loop {
+        thread::park();
     }
 }
 
