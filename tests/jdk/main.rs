@@ -3,8 +3,9 @@
 //! Chapter: book/src/jdk.md
 
 mod record;
-#[allow(dead_code, reason = "what Java prints is for compare.rs")]
 mod stranded;
+#[path = "../support/mod.rs"]
+mod support;
 mod verdict;
 
 use std::fs;
@@ -59,7 +60,34 @@ fn a_difference_is_reported_with_its_line_and_both_values() {
     );
 }
 
+/// What `compare.rs` prints for one of the book's scenarios.
+fn printed(name: &str) -> String {
+    let verdict = Ours::play(&support::scenario(name).0).unwrap().judge(&recorded(name).unwrap());
+    let printed = format!("book/scenarios/{name}.pool: {verdict}");
+    support::snapshot(&format!("jdk/{name}"), &printed);
+    printed
+}
+
+#[test]
+fn plain_agreement_is_one_word() {
+    assert!(printed("core-threads-are-not-special").ends_with(".pool: agrees"));
+}
+
+#[test]
+fn a_departure_is_reported_as_one() {
+    let printed = printed("discard-oldest-with-nothing-to-evict");
+    assert!(printed.contains("departure D3") && printed.contains("stack-overflow"), "{printed}");
+}
+
+#[test]
+fn chance_is_reported_as_chance() {
+    let printed = printed("which-worker-wakes-is-chance");
+    assert!(printed.contains("(advance 30s) on, the result depends"), "{printed}");
+}
+
 #[test]
 fn d10_a_roll_back_during_shutdown_strands_nothing() {
     assert_eq!(stranded::run(), stranded::IN_POOLBOOK);
+    let (java, ours) = (stranded::IN_JAVA, stranded::IN_POOLBOOK);
+    support::snapshot("jdk/stranded", format!("In Java:\n{java}\nIn poolbook:\n{ours}"));
 }

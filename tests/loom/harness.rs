@@ -31,23 +31,24 @@ thread_local! {
     static BRANCHES: RefCell<BTreeMap<&'static str, u64>> = RefCell::default();
 }
 
-// ANCHOR: check
-/// Runs `model` under each schedule that loom finds within `preemptions`.
 pub fn check(preemptions: usize, model: fn()) {
+    search(preemptions, model).unwrap_or_else(|report| panic!("\n{report}\n"));
+}
+
+/// Runs `model` under each schedule that loom finds within `preemptions`, until one fails.
+pub fn search(preemptions: usize, model: fn()) -> Result<(), String> {
     let mut loom = loom::model::Builder::new();
     loom.preemption_bound = Some(preemptions);
     // The environment can set these, and loom reports running out of either as a pass.
     (loom.max_duration, loom.max_permutations) = (None, None);
     // Only what is inside `race` is explored.
     loom.expect_explicit_explore = true;
-    // ANCHOR_END: check
     loom.max_branches = 5_000;
 
-    let search = move || {
+    watch::supervise(move || {
         loom.check(move || run(model));
         require_branches();
-    };
-    watch::supervise(search).unwrap_or_else(|report| panic!("\n{report}\n"));
+    })
 }
 
 fn require_branches() {
@@ -55,8 +56,8 @@ fn require_branches() {
     println!("{schedules} schedules, of which");
     branches.iter().for_each(|(branch, count)| println!("{count:>9}: {branch}"));
     assert!(!branches.is_empty(), "a model must say which branch it is about");
-    for (branch, count) in branches {
-        assert!(count > 0, "no schedule reached this branch: {branch}");
+    if let Some((branch, _)) = branches.iter().find(|(_, count)| **count == 0) {
+        watch::fail(format!("No schedule reached this branch: {branch}."));
     }
 }
 
@@ -106,7 +107,7 @@ pub fn rival(pool: &Arc<Pool>, act: impl FnOnce(&Pool) + Send + 'static) -> Riva
 /// From rest to rest: runs `mine` on `main`, and the rivals on `t1`, `t2` and so on.
 pub fn race<R, const N: usize>(mine: impl FnOnce() -> R, rivals: [Rival; N]) -> R {
     settle();
-    let first = watch::events().len();
+    let first = watch::skip_set_up();
     loom::explore();
     for rival in rivals {
         threads::spawn('t', rival).unwrap();

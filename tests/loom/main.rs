@@ -29,7 +29,10 @@ mod trace {
 }
 
 mod harness;
+mod harness_tests;
 mod models;
+#[path = "../support/mod.rs"]
+mod support;
 mod threads;
 mod watch;
 
@@ -45,6 +48,7 @@ macro_rules! check_at_both_bounds {
 }
 
 check_at_both_bounds! {
+    // ANCHOR: models
     execute_against_shutdown
     first_execute_against_shutdown
     two_submitters_against_shutdown
@@ -64,27 +68,5 @@ check_at_both_bounds! {
     schedule_against_shutdown
     cancel_against_shutdown_of_a_scheduled_pool
     periodic_task_against_shutdown
-}
-
-/// ctl's idiom. With loom's own `load` in the facade, this misses an outcome.
-#[test]
-fn the_facade_shows_every_outcome_of_load_then_cas() {
-    use harness::{branch, race, tally};
-
-    harness::check(2, || {
-        let word = std::sync::Arc::new(sync::AtomicI32::new(0));
-        let increment = |name| {
-            let word = word.clone();
-            move || {
-                let seen = word.load();
-                if word.compare_and_set(seen, seen + 1) {
-                    tally(format!("{name}{seen}"));
-                }
-            }
-        };
-        race(increment("a"), [Box::new(increment("b"))]);
-        for outcome in ["a0 b1", "b0 a1", "a0", "b0"] {
-            branch(outcome, harness::tallied() == outcome);
-        }
-    });
+    // ANCHOR_END: models
 }

@@ -20,7 +20,7 @@ const SECOND: Duration = Duration::from_secs(1);
 const KEEP_ALIVE: Duration = Duration::from_secs(60);
 const ENDLESS: Duration = Duration::MAX;
 
-fn sized(core: usize, max: usize, queue: Queue) -> Builder<usize, Queue> {
+pub fn sized(core: usize, max: usize, queue: Queue) -> Builder<usize, Queue> {
     ThreadPool::builder().core_size(core).max_size(max).queue(queue).keep_alive(KEEP_ALIVE)
 }
 

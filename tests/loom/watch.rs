@@ -13,13 +13,14 @@ use crate::pool::Pool;
 use crate::sim::invariants::{Breach, Invariant};
 use crate::sim::monitor::Monitor;
 use crate::threads;
-use crate::trace::event::{Event, Level, TaskId};
+use crate::trace::event::{Event, TaskId};
 use crate::trace::tracer::{Observer, Report};
 
 #[derive(Default)]
 struct Watch {
     monitor: Option<(Arc<Pool>, Monitor)>,
     events: Vec<(usize, Event)>,
+    first_to_report: usize,
     names: HashMap<TaskId, Arc<str>>,
 }
 
@@ -79,6 +80,14 @@ pub fn end() {
     drop(WATCH.take());
 }
 
+/// Leaves the events so far out of any report, and says how many they are.
+pub fn skip_set_up() -> usize {
+    WATCH.with_borrow_mut(|watch| {
+        watch.first_to_report = watch.events.len();
+        watch.events.len()
+    })
+}
+
 pub fn after_step() {
     judge(|pool, monitor| monitor.after_step(pool, threads::me()));
 }
@@ -110,7 +119,7 @@ fn broken(Breach { invariant, message }: Breach) -> ! {
 pub fn fail(why: String) -> ! {
     let mut report = String::new();
     WATCH.with_borrow(|watch| {
-        for (thread, event) in watch.events.iter().filter(|(_, it)| it.level() < Level::Fine) {
+        for (thread, event) in &watch.events[watch.first_to_report..] {
             let worker = event.worker().map(|id| format!(" {id}")).unwrap_or_default();
             let task = event.task().and_then(|id| watch.names.get(&id));
             let task = task.map(|name| format!(" {name}")).unwrap_or_default();
