@@ -10,7 +10,6 @@ use super::limits::Bound;
 use super::task::Task;
 use crate::trace::event::Event;
 
-// ANCHOR: not_started
 /// Why there is no new worker.
 pub(super) enum NotStarted {
     /// The pool is at its limit, or too far into shutdown to want one.
@@ -18,7 +17,6 @@ pub(super) enum NotStarted {
     /// The thread factory or the operating system said no.
     NoThread(io::Error),
 }
-// ANCHOR_END: not_started
 
 impl Pool {
     // ANCHOR: add_worker

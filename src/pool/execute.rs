@@ -53,7 +53,6 @@ impl Pool {
         self.receive(task.into(), |task| self.admit(task))
     }
 
-    // ANCHOR: admit
     /// The three steps. Each one that fails gives the task back for the next.
     pub(super) fn admit(&self, mut task: Task) -> Result<(), Rejected> {
         let id = task.id();
@@ -85,7 +84,6 @@ impl Pool {
         self.add_worker_for(task, Bound::Max).map_err(|(task, why)| self.refusal(task, why))
         // ANCHOR_END: step_max
     }
-    // ANCHOR_END: admit
 
     // ANCHOR: recheck
     /// Makes sure that a task just queued will not lie there for ever.

@@ -51,7 +51,6 @@ impl Factory {
         Self { pool_number, function: Mutex::new(function), asked: AtomicU64::new(0) }
     }
 
-    // ANCHOR: settings
     pub(super) fn settings(&self) -> io::Result<ThreadSettings> {
         let number = self.asked.fetch_add(1) + 1;
         let function = self.function.lock().clone();
@@ -66,7 +65,6 @@ impl Factory {
         }
         Ok(settings)
     }
-    // ANCHOR_END: settings
 }
 
 impl Pool {

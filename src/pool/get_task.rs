@@ -13,7 +13,6 @@ use super::worker::Worker;
 use crate::trace::event::Event;
 
 impl Pool {
-    // ANCHOR: get_task
     /// The next task, or `None` if the worker must exit. By then ctl no longer counts it.
     pub(super) fn get_task(&self, worker: &Worker) -> Option<Task> {
         let mut timed_out = false;
@@ -51,7 +50,6 @@ impl Pool {
             // ANCHOR_END: wait
         }
     }
-    // ANCHOR_END: get_task
 
     // ANCHOR: is_out_of_work
     /// Whether no task will ever come again.

@@ -11,7 +11,6 @@ type BeforeHook = Box<dyn Fn(&Pool, &Task) + Send + Sync>;
 type AfterHook = Box<dyn Fn(&Pool, TaskId, Option<&Panic>) + Send + Sync>;
 type PoolHook = Box<dyn Fn(&Pool) + Send + Sync>;
 
-// ANCHOR: hooks
 #[derive(Default)]
 pub(super) struct Hooks {
     pub(super) before_execute: Option<BeforeHook>,
@@ -20,7 +19,6 @@ pub(super) struct Hooks {
     pub(super) on_shutdown: Option<PoolHook>,
     pub(super) terminated: Option<PoolHook>,
 }
-// ANCHOR_END: hooks
 
 impl Pool {
     #[inline]
@@ -39,7 +37,6 @@ impl Pool {
         }
     }
 
-    // ANCHOR: terminated
     pub(super) fn terminated(&self) {
         self.trace(Event::CallsHook);
         if let Some(hook) = &self.hooks.terminated {
@@ -48,5 +45,4 @@ impl Pool {
         }
         self.trace(Event::HookReturns);
     }
-    // ANCHOR_END: terminated
 }

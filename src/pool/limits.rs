@@ -8,14 +8,12 @@ use std::{error, fmt};
 use super::ctl::CAPACITY;
 use crate::sync::AtomicU64;
 
-// ANCHOR: bound
 /// Which size a new worker must stay within.
 #[derive(Clone, Copy)]
 pub(crate) enum Bound {
     Core,
     Max,
 }
-// ANCHOR_END: bound
 
 impl Bound {
     pub(super) fn name(self) -> &'static str {

@@ -91,7 +91,6 @@ pub struct Pool {
     me: Weak<Pool>,
 }
 
-// ANCHOR: main
 /// What the main lock guards.
 #[derive(Default)]
 pub(crate) struct Main {
@@ -106,7 +105,6 @@ pub(crate) struct Main {
     pub(crate) a_start_has_failed: bool,
     pub(crate) threads: Threads,
 }
-// ANCHOR_END: main
 
 impl Pool {
     /// Reports a step of the algorithm. The simulator may switch threads after each.

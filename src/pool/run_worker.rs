@@ -12,7 +12,6 @@ use super::worker_exit::{Exit, Next};
 use crate::trace::event::Event;
 
 impl Pool {
-    // ANCHOR: worker_main
     /// The whole life of a worker's thread.
     pub(super) fn worker_main(&self, worker: &Arc<Worker>, mut first_task: Option<Task>) {
         worker.interrupter.adopt_this_thread();
@@ -26,7 +25,6 @@ impl Pool {
             }
         }
     }
-    // ANCHOR_END: worker_main
 
     // ANCHOR: run_worker
     fn run_worker(&self, worker: &Worker, mut first_task: Option<Task>) -> Exit {

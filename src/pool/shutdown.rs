@@ -104,7 +104,6 @@ impl Pool {
     /// # pool.shutdown_now();
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    // ANCHOR: purge
     pub fn purge(&self) -> usize {
         let cancelled = self.queue.remove_where(Task::is_cancelled);
         let count = cancelled.len();
@@ -115,5 +114,4 @@ impl Pool {
         self.try_terminate();
         count
     }
-    // ANCHOR_END: purge
 }

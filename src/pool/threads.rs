@@ -24,7 +24,6 @@ pub(crate) struct Threads {
 // ANCHOR_END: threads
 
 impl Pool {
-    // ANCHOR: spawn_worker
     /// Starts a thread in `worker_main`. It takes `first_task` only on success.
     pub(super) fn spawn_worker(
         &self,
@@ -52,9 +51,7 @@ impl Pool {
         self.trace(Event::Starts(worker.id, task_id));
         Ok(worker)
     }
-    // ANCHOR_END: spawn_worker
 
-    // ANCHOR: join_threads
     fn retire_thread(&self, id: WorkerId) {
         self.trace(Event::Ends);
         let mut main = self.main.lock();
@@ -79,5 +76,4 @@ impl Pool {
         drop(main);
         threads.into_iter().for_each(JoinHandle::join);
     }
-    // ANCHOR_END: join_threads
 }

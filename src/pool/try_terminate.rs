@@ -8,8 +8,8 @@ use crate::trace::event::Event;
 
 impl Pool {
     // ANCHOR: try_terminate
-    /// Must follow everything that can make termination possible: a shutdown, a worker leaving,
-    /// a task being taken out of the queue. The caller holds no lock.
+    /// Called, with no lock held, by whoever may have removed the last obstacle to termination:
+    /// the RUNNING state, a worker, or a task in the queue.
     pub(super) fn try_terminate(&self) {
         loop {
             let ctl = self.read_ctl();

@@ -33,7 +33,6 @@ macro_rules! invariants {
 }
 
 invariants! {
-// ANCHOR: invariants
     OneFate          "one-fate"           "Every task meets exactly one fate."
     NotStranded      "not-stranded"       "No accepted task is left where no worker will take it."
     WithinBound      "within-bound"       "No worker starts beyond the bound that its CAS checked."
@@ -46,7 +45,6 @@ invariants! {
     NoWaiterHangs    "no-waiter-hangs"    "No thread waits for ever."
     ComesToRest      "comes-to-rest"      "Left alone, every thread ends or blocks."
     NothingPanics    "nothing-panics"     "No thread panics outside a task or a hook."
-// ANCHOR_END: invariants
 }
 
 /// A broken invariant, and the particulars in a sentence.

@@ -117,7 +117,6 @@ impl<T> Machine<T> {
         self.is_always_racing = true;
     }
 
-    // ANCHOR: next_choice
     /// Runs whatever is not a race, and returns the threads that could take the next step of one.
     /// `None` when the simulation is over.
     pub(crate) fn next_choice(&mut self) -> Option<&[ThreadId]> {
@@ -138,7 +137,6 @@ impl<T> Machine<T> {
         }
         None
     }
-    // ANCHOR_END: next_choice
 
     fn find_movers(&mut self) {
         let mut state = self.world.state.borrow_mut();

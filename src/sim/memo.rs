@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::state::{ThreadId, mix};
 
 // ANCHOR: moment
-/// A state of a race, in digests. Two moments that are equal have the same futures.
+/// A state of a race, in digests. Two moments that are equal can go on in the same ways.
 #[derive(Clone, Default)]
 pub(crate) struct Moment {
     /// Every atomic, mutex and parker, the clock, and what the monitor remembers.

@@ -1,5 +1,5 @@
 //! What the explorer may forget. A thread's past stands for its stack, but most of what a thread
-//! has seen is soon dead, and two states that differ only in dead values have the same futures.
+//! has seen is soon dead, and two states that differ only in dead values go on in the same ways.
 //!
 //! These rules are claims about the pool's code. A search of every operation uses none of them.
 //!
@@ -9,7 +9,6 @@ use super::state::{digest, mix};
 use crate::trace::event::Event::*;
 use crate::trace::tracer::Report;
 
-// ANCHOR: past
 /// Digests of what a thread has seen. Code is deterministic, so these stand for its stack.
 #[derive(Clone, Copy, Default, Hash)]
 pub(super) struct Past {
@@ -22,7 +21,6 @@ pub(super) struct Past {
     /// Whether this is a worker between tasks, with only the pool's code on its stack.
     is_in_pool: bool,
 }
-// ANCHOR_END: past
 
 impl Past {
     pub(super) fn see(&mut self, what: u64) {
@@ -33,7 +31,6 @@ impl Past {
         let place = digest((report.at.file(), report.at.line()));
         let said = digest((report.event, place));
         let Self { path, ctl, .. } = *self;
-        // ANCHOR: forget
         (self.path, self.ctl) = match report.event {
             // Here a worker's stack holds nothing but what the event says.
             Begins(..)
@@ -59,7 +56,6 @@ impl Past {
             }
             // A reader's own code may have kept anything that it has seen.
             _ if !is_scenario && !self.is_in_pool => (digest((*self, said)), 0),
-            // ANCHOR_END: forget
             Arrives(_) | Accepted(_) | Rejected(_) | Tells(..) if is_scenario => (said, 0),
 
             // From here on, the event says all that the thread keeps of what it has seen lately.

@@ -8,7 +8,6 @@ use super::machine::{Ending, Grain, Machine};
 use super::state::ThreadId;
 use crate::trace::event::{Event, Level};
 
-// ANCHOR: until
 enum Until {
     /// `t1`
     Blocked,
@@ -17,7 +16,6 @@ enum Until {
     /// `t1:+3`, which only a search of every operation needs.
     Operations(u64),
 }
-// ANCHOR_END: until
 
 fn parse(turn: &str) -> Result<(&str, Until), String> {
     let Some((thread, until)) = turn.split_once(':') else { return Ok((turn, Until::Blocked)) };

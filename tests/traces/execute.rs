@@ -95,6 +95,6 @@ fn a_queue_that_never_fills_keeps_the_pool_at_core() {
 fn first_to_call_is_not_first_served() {
     let trace = play("first-to-call-is-not-first-served").trace;
     assert!(trace.in_order(&["t1 executes B", "t2 executes C", "t2 queues C", "t1 rejected B"]));
-    let events = ["executes", "queues", "finds-no-room", "rejected"];
+    let events = ["executes", "reads-ctl", "queues", "finds-no-room", "rejected"];
     snapshot("figures/first-to-call-is-not-first-served", trace.only(&events).svg());
 }

@@ -58,7 +58,7 @@ fn each_short_cut_shrinks_the_search_and_keeps_its_outcomes() {
 
 #[test]
 fn every_invariant_is_in_the_table() {
-    let mut table = String::from("| Invariant | |\n|---|---|\n");
+    let mut table = String::from("| Invariant | What it says |\n|---|---|\n");
     for invariant in Invariant::ALL {
         writeln!(table, "| `{}` | {} |", invariant.name(), invariant.statement()).unwrap();
     }
