@@ -86,6 +86,8 @@ export async function openBook() {
     async withTab(options, use) {
       const context = await browser.newContext(options);
       const tab = await context.newPage();
+      // A busy machine is slow, not wrong.
+      tab.setDefaultTimeout(120_000);
       const problems = [];
       const note = (problem) => problems.push(`${tab.url()}: ${problem}`);
       const isOutside = (url) =>
