@@ -2,12 +2,17 @@
 //!
 //! Chapter: book/src/reference.md
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
 
 use poolbook::scenario::{Error, Playback};
+use poolbook::trace::{Record, Trace};
 
 use crate::{Failure, input, json};
+
+/// A timeline grows with its threads times its events, and nobody could read a wider one.
+const MAX_LANES: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -16,10 +21,10 @@ pub struct Arguments {
     /// Print one JSON object for each command, in place of the trace
     #[arg(long, group = "format")]
     json: bool,
-    /// Print the trace with one lane for each thread
+    /// Print the trace with one lane for each thread, for up to 50 threads
     #[arg(long, group = "format")]
     timeline: bool,
-    /// Draw the timeline as an SVG picture
+    /// Draw the timeline as an SVG picture, for up to 50 threads
     #[arg(long, group = "format")]
     svg: bool,
     /// Show every event, not just the main ones
@@ -72,12 +77,26 @@ fn show(arguments: &Arguments, playback: &Playback, out: &mut impl Write) -> Res
     }
     let everything = arguments.all.then(|| playback.trace.everything());
     let trace = everything.as_ref().unwrap_or(&playback.trace);
+    if arguments.svg || arguments.timeline {
+        require_few_threads(trace)?;
+    }
     if arguments.svg {
         writeln!(out, "{}", trace.svg())?;
     } else if arguments.timeline {
         writeln!(out, "{:#}", trace.timeline())?;
     } else {
         writeln!(out, "{trace:#}")?;
+    }
+    Ok(())
+}
+
+fn require_few_threads(trace: &Trace) -> Result<(), Failure> {
+    let threads = trace.records().iter().map(Record::thread).collect::<HashSet<_>>().len();
+    if threads > MAX_LANES {
+        return Err(Failure::Mistake(format!(
+            "a timeline has room for {MAX_LANES} threads, and this trace has {threads}; \
+             leave out --timeline or --svg to print it as a table"
+        )));
     }
     Ok(())
 }

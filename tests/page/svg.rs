@@ -1,5 +1,6 @@
 //! The timeline as a picture.
 
+use std::fs;
 use std::process::Command;
 
 use poolbook::scenario::Scenario;
@@ -55,4 +56,21 @@ fn the_command_prints_the_picture_and_nothing_else() {
     assert!(output.status.success());
     let expected = format!("{}\n", support::play(name).trace.svg());
     assert_eq!(String::from_utf8(output.stdout).unwrap(), expected);
+}
+
+#[test]
+fn a_timeline_of_more_than_fifty_threads_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for format in ["--svg", "--timeline"] {
+        // With `main`, 49 workers are 50 threads.
+        let [fits, too_wide] = [49, 50].map(|workers| {
+            let file = folder.path().join("wide.pool");
+            fs::write(&file, format!("pool core={workers} max={workers}\nprestart all")).unwrap();
+            let mut command = Command::new(env!("CARGO_BIN_EXE_poolbook"));
+            command.args(["run", format]).arg(file).output().unwrap()
+        });
+        assert!(fits.status.success());
+        assert_eq!((too_wide.status.code(), too_wide.stdout.len()), (Some(2), 0));
+        assert!(String::from_utf8(too_wide.stderr).unwrap().contains("this trace has 51"));
+    }
 }
