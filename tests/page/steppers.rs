@@ -11,7 +11,7 @@ fn record(name: &str) -> Value {
     let frames = film::frames(&scenario, &schedule);
 
     // The plain trace stands in for the stepper, so the two must tell one story.
-    let trace = scenario.replay(&schedule).map_or_else(|stop| stop.so_far, |played| played).trace;
+    let trace = scenario.replay(&schedule).unwrap_or_else(|stop| stop.so_far).trace;
     let filmed: Vec<_> = frames.iter().map(|frame| frame.record.to_string()).collect();
     assert_eq!(filmed, trace.records().iter().map(ToString::to_string).collect::<Vec<_>>());
 
