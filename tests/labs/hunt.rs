@@ -62,8 +62,8 @@ fn it_takes_both_the_scenario_and_a_true_fix() {
     desk.hand_in(&reference("bug-hunt"));
     desk.write("exposes.pool", FAULTS[0].1).grade().is_zero("No schedule tried");
     desk.write("exposes.pool", "pool core=1 max=1\nfinish A").grade().is_zero("line 2");
-    let never_rests_in_time = "pool core=900 max=900\nprestart all\nshutdown";
-    desk.write("exposes.pool", never_rests_in_time).grade().is_zero("");
+    let too_large = "pool core=900 max=900\nprestart all\nshutdown";
+    desk.write("exposes.pool", too_large).grade().is_zero("more than 500 events");
     let as_windows_saves_it = format!("\u{feff}{}\r\n", FAULTS[4].1.replace('\n', "\r\n"));
     desk.write("exposes.pool", as_windows_saves_it).grade().is_full_marks();
 

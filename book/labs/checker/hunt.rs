@@ -9,6 +9,8 @@ use crate::sim::Invariant;
 const FILE: &str = "exposes.pool";
 /// Of commands: comments do not count.
 const MAX_CHARACTERS: usize = 300;
+/// In one play. A few words can ask for a thousand workers, and a search plays them many times.
+const MAX_EVENTS: usize = 500;
 
 /// `None` if `name` is another lab's check.
 pub(super) fn check(name: &str) -> Option<Verdict> {
@@ -28,9 +30,13 @@ fn exposing_trial() -> Result<Trial, String> {
     let limit = format!("{FILE} has more than {MAX_CHARACTERS} characters of commands, the limit.");
     require(length <= MAX_CHARACTERS, &limit)?;
     let scenario: Scenario = text.parse().map_err(|error| format!("{FILE}: {error}."))?;
-    let trial = Trial { name: FILE.into(), body: Body::Scenario(scenario, String::new()) };
 
     RUNS_AS_HANDED_OUT.set(true);
+    let played = scenario.play().unwrap_or_else(|stopped| stopped.so_far);
+    let limit =
+        format!("{FILE} takes more than {MAX_EVENTS} events, the limit. Use a smaller pool.");
+    require(played.trace.records().len() <= MAX_EVENTS, &limit)?;
+    let trial = Trial { name: FILE.into(), body: Body::Scenario(scenario, String::new()) };
     let found = search(&trial, breaks_an_invariant);
     let misfit = found.is_none().then(|| search(&trial, |failure| failure.cause == Cause::Misfit));
     RUNS_AS_HANDED_OUT.set(false);
