@@ -17,7 +17,10 @@ fn every_way_to_go_wrong_ends_in_a_verdict() {
         ("loop { std::hint::black_box(()); }", "An endless loop"),
         ("let line = \"x\".repeat(9999); loop { println!(\"{line}\"); }", "A flood of output"),
         ("let mut all = vec![]; loop { all.push(vec![0_u8; 1 << 20]); }", "ran out of memory"),
-        ("fn f(n: u64) -> u64 { std::hint::black_box(f(n + 1)) + 1 } f(0);", "stack"),
+        (
+            "fn f(n: u64) -> u64 { std::hint::black_box(f(n + 1)) + 1 } f(0);",
+            "The stack overflowed",
+        ),
     ];
     for (misdeed, verdict) in misdeeds {
         let source = slip(&right, "let (id, mut slot)", &format!("{misdeed}\nlet (id, mut slot)"));

@@ -63,10 +63,14 @@ fn failure(checker: &Path, folder: &Path, name: &str) -> io::Result<Option<Strin
     command.args(["check", name]).current_dir(folder).env("RUST_BACKTRACE", "0");
     let failure = match run(command)? {
         Ok((status, _)) if status.success() => return Ok(None),
-        Ok((_, printed)) => match printed.rsplit_once(VERDICT) {
+        // Any verdict after this is only the simulator tripping over the thread that it lost.
+        Ok((_, printed)) if printed.contains("has overflowed its stack") => {
+            "The stack overflowed. Look for endless recursion.".into()
+        }
+        Ok((status, printed)) => match printed.rsplit_once(VERDICT) {
             Some((_, verdict)) => return Ok(Some(excerpt(verdict))),
             None if printed.contains("memory allocation of") => "It ran out of memory.".into(),
-            None => "It crashed. Endless recursion does that, by overflowing the stack.".into(),
+            None => format!("It crashed, with {status}."),
         },
         Err(limit) => limit,
     };
