@@ -34,20 +34,20 @@ const ROWS: [(&str, Figure, usize); 8] = [
 ];
 
 enum Goal {
-    AtMostTimes(f64, &'static str),
-    AtLeastPercent(f64),
-    AtMostPercent(f64),
+    TimesAtMost(f64, &'static str),
+    PercentAtLeast(f64),
+    PercentAtMost(f64),
 }
 
 const TARGETS: [(&str, Figure, Goal); 8] = [
-    ("One producer", ONE_PRODUCER, Goal::AtMostTimes(1.2, "loop")),
-    ("Four producers", FOUR_PRODUCERS, Goal::AtMostTimes(1.2, "loop")),
-    ("10 µs tasks", EFFICIENCY, Goal::AtLeastPercent(95.0)),
-    ("Round trip p50", TRIP_P50, Goal::AtMostTimes(1.0, JDK)),
-    ("Round trip p99", TRIP_P99, Goal::AtMostTimes(1.0, JDK)),
-    ("Cold round trip p50", COLD_TRIP, Goal::AtMostTimes(1.0, JDK)),
-    ("Heap", HEAP, Goal::AtMostTimes(1.2, "loop")),
-    ("Idle", IDLE, Goal::AtMostPercent(0.01)),
+    ("One producer", ONE_PRODUCER, Goal::TimesAtMost(1.2, "loop")),
+    ("Four producers", FOUR_PRODUCERS, Goal::TimesAtMost(1.2, "loop")),
+    ("10 µs tasks", EFFICIENCY, Goal::PercentAtLeast(95.0)),
+    ("Round trip p50", TRIP_P50, Goal::TimesAtMost(1.0, JDK)),
+    ("Round trip p99", TRIP_P99, Goal::TimesAtMost(1.0, JDK)),
+    ("Cold round trip p50", COLD_TRIP, Goal::TimesAtMost(1.0, JDK)),
+    ("Heap", HEAP, Goal::TimesAtMost(1.2, "loop")),
+    ("Idle", IDLE, Goal::PercentAtMost(0.01)),
 ];
 
 pub struct Results {
@@ -91,13 +91,13 @@ impl Results {
         for (label, figure, goal) in TARGETS {
             let mut ours = self.samples[&("poolbook", figure)].clone();
             let (target, unit, allowed) = match goal {
-                Goal::AtMostTimes(limit, other) => {
+                Goal::TimesAtMost(limit, other) => {
                     let Some(theirs) = self.samples.get(&(other, figure)) else { continue };
                     ours.iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours /= theirs);
                     (format!("at most {limit} × the {other}'s"), "×", 0.0..=limit)
                 }
-                Goal::AtLeastPercent(limit) => (format!("at least {limit}%"), "%", limit..=100.0),
-                Goal::AtMostPercent(limit) => (format!("at most {limit}%"), "%", 0.0..=limit),
+                Goal::PercentAtLeast(limit) => (format!("at least {limit}%"), "%", limit..=100.0),
+                Goal::PercentAtMost(limit) => (format!("at most {limit}%"), "%", 0.0..=limit),
             };
             let [low, median, high] = [25, 50, 75].map(|percent| percentile(&mut ours, percent));
             let met = if allowed.contains(&median) { "yes" } else { "**no**" };
