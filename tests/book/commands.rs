@@ -61,6 +61,10 @@ fn run(
     let mut command = Command::new(program);
     command.args(&words[1..]).current_dir(folder).env("NO_COLOR", "1").env("INSTA_UPDATE", "no");
     command.env("CARGO_TARGET_DIR", Path::new(TMP).join(target));
+    if is_checkout {
+        // Each patch means a rebuild, and these runs are too short to repay optimising it.
+        command.env("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
+    }
     command.env("POOLBOOK_CACHE", Path::new(TMP).join("labs")).env_remove("INSTA_WORKSPACE_ROOT");
     let output = command.output().map_err(|error| error.to_string())?;
     let (out, errors) =

@@ -46,12 +46,12 @@ impl Turn {
             self.0.fetch_add(0, SeqCst);
         }
     }
-    // ANCHOR_END: turn
 
     pub(crate) fn new() -> Self {
         Self(0.into())
     }
 }
+// ANCHOR_END: turn
 
 macro_rules! atomic {
     ($name:ident, $value:ty $(, $counting:ident)*) => {
