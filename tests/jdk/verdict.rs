@@ -94,7 +94,9 @@ impl fmt::Display for Verdict {
             Self::Agrees { departure, chance } => (departure, chance),
         };
         match departure {
-            Some(departure) => write!(f, "agrees,\n  but for the deliberate departure {departure}")?,
+            Some(departure) => {
+                write!(f, "agrees,\n  but for the deliberate departure {departure}")?
+            }
             None => f.write_str("agrees")?,
         }
         chance.iter().try_for_each(|place| {

@@ -101,12 +101,15 @@ fn get_task() {
     let (desk, right) = with_both_ends_checked("get-task");
     desk.hand_in(&without("get-task", "plain-decrement"))
         .grade()
-        .loses(&["one-retires"])
+        .loses(&["above-max", "one-retires"])
         .says("core-floor");
 
     let any_wait_counts =
         slip(&right, "last_wait == Some(GaveUp::TimedOut)", "last_wait.is_some()");
     desk.hand_in(&any_wait_counts).grade().loses(&["looks-again"]);
+    let ignores_interrupts = "Err(GaveUp::Interrupted) => {}\nErr(why) =>";
+    let stays_timed_out = slip(&right, "Err(why) =>", ignores_interrupts);
+    desk.hand_in(&stays_timed_out).grade().loses(&["looks-again"]);
     let loser_forgets = slip(&right, "continue;", "last_wait = None;\ncontinue;");
     desk.hand_in(&loser_forgets).grade().loses(&["both-retire"]);
 }

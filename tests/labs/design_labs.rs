@@ -56,4 +56,10 @@ fn pause() {
     desk.hand_in(&swallows_the_interrupt).grade().loses(&["stop-interrupts"]);
     let pauses_after_shutdown = slip(&right, "= !state.is_shut_down;", "= true;");
     desk.hand_in(&pauses_after_shutdown).grade().loses(&["shutdown-resumes"]);
+
+    let misses_a_resume = slip(&right, "state.resumes != resumes", "resumes == u64::MAX");
+    desk.hand_in(&misses_a_resume).grade().loses(&["no-lost-resume"]);
+    let stop = "let tasks = self.pool.shutdown_now();";
+    let opens_first = slip(&right, stop, &format!("self.open_for_good();\n{stop}"));
+    desk.hand_in(&opens_first).grade().loses(&["stop-interrupts"]);
 }

@@ -1,13 +1,14 @@
 //! The checks of the pause lab.
 
 use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::stage::{Call, Is, Stage, builder};
 use super::trial::Body::{Plain, Race};
 use super::{Test, Verdict, require};
 use crate::pool::yours::PausablePool;
-use crate::{Queue, Task, sim};
+use crate::{Queue, Task, interrupt, sim};
 
 pub(super) const TESTS: &[Test] = &[
     ("holds-tasks", Plain(holds_tasks)),
@@ -18,9 +19,11 @@ pub(super) const TESTS: &[Test] = &[
     ("none-slips-through", Race(paused_again_at_once)),
     ("no-lost-resume", Race(a_task_comes_as_it_resumes)),
     ("no-lost-resume", Plain(resume_ends_a_waiting_pause)),
+    ("no-lost-resume", Race(a_second_pause_does_not_revive_the_first)),
     ("shutdown-resumes", Plain(shutdown_resumes)),
     ("shutdown-resumes", Race(pause_races_shutdown)),
     ("stop-interrupts", Plain(stop_interrupts)),
+    ("stop-interrupts", Race(a_held_task_begins_interrupted)),
 ];
 
 #[derive(Clone)]
@@ -154,6 +157,19 @@ fn resume_ends_a_waiting_pause() -> Verdict {
     returned(&pause, "once it is overruled by resume")
 }
 
+fn a_second_pause_does_not_revive_the_first() -> Verdict {
+    let rig = Rig::running(1, "A")?;
+    let first = rig.meanwhile("t1", Rig::pause);
+    sim::settle();
+    let second = rig.meanwhile("t2", |rig| {
+        rig.resume();
+        rig.pause();
+    });
+    returned(&first, "once it is overruled by resume, even if another pause follows")?;
+    rig.stage.finish(&["A"]);
+    returned(&second, "once A has finished")
+}
+
 fn shutdown_resumes() -> Verdict {
     let rig = Rig::holding(1, &["A", "B"])?;
     rig.pool.shutdown();
@@ -178,4 +194,15 @@ fn stop_interrupts() -> Verdict {
     require(rig.pool.shutdown_now().len() == 1, "shutdown_now must return B, and B alone.")?;
     rig.stage.expect(&["A"], Is::Interrupted, "which a worker was holding at shutdown_now")?;
     rig.terminates()
+}
+
+fn a_held_task_begins_interrupted() -> Verdict {
+    let (rig, flag) = (Rig::holding(1, &[])?, Arc::new(OnceLock::new()));
+    let seen = flag.clone();
+    let looks = Task::new(move || _ = seen.set(interrupt::is_interrupted()));
+    let _ = rig.pool.pool().execute(looks.named("A"));
+    sim::settle();
+    rig.meanwhile("t1", |rig| drop(rig.pool.shutdown_now()));
+    rig.terminates()?;
+    require(flag.get() == Some(&true), "A was held, and must begin with its interrupt flag set.")
 }
