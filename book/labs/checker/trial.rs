@@ -28,7 +28,7 @@ pub(super) enum Body {
 pub(super) struct Failure {
     pub(super) cause: Cause,
     pub(super) message: String,
-    trace: Trace,
+    trace: Box<Trace>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl Trial {
         };
         attempt.map_err(|failure| match plan {
             // A seed switches threads outside races too, where a trace would hide the details.
-            Plan::Seed(_) => Failure { trace: failure.trace.everything(), ..failure },
+            Plan::Seed(_) => Failure { trace: failure.trace.everything().into(), ..failure },
             Plan::Schedule(_) => failure,
         })
     }
@@ -116,7 +116,7 @@ fn play(scenario: &Scenario, text: &str, plan: &Plan) -> Result<Trace, Failure> 
             commands += usize::from(record.event() == "command");
             commands <= step + 1
         });
-        let trace = until_then.cloned().collect();
+        let trace = Box::new(until_then.cloned().collect());
         return Err(Failure { cause: Cause::Unexpected, message, trace });
     }
     match error {
@@ -125,7 +125,7 @@ fn play(scenario: &Scenario, text: &str, plan: &Plan) -> Result<Trace, Failure> 
         Some(other) => Err(Failure {
             cause: Cause::Misfit,
             message: format!("{other}."),
-            trace: playback.trace,
+            trace: playback.trace.into(),
         }),
     }
 }
@@ -137,12 +137,14 @@ fn run(test: fn() -> Verdict, plan: &Plan) -> Result<Trace, Failure> {
     };
     match ran {
         Ok((Ok(()), trace)) => Ok(trace),
-        Ok((Err(message), trace)) => Err(Failure { cause: Cause::Unexpected, message, trace }),
+        Ok((Err(message), trace)) => {
+            Err(Failure { cause: Cause::Unexpected, message, trace: trace.into() })
+        }
         Err(sim::Error::Violation(violation)) => Err((*violation).into()),
         Err(other) => Err(Failure {
             cause: Cause::Misfit,
             message: format!("{other}."),
-            trace: Trace::default(),
+            trace: Box::default(),
         }),
     }
 }
@@ -157,7 +159,7 @@ fn watched(test: fn() -> Verdict) -> (Verdict, Trace) {
 impl From<Violation> for Failure {
     fn from(Violation { invariant, message, trace, .. }: Violation) -> Self {
         let message = format!("Broken: {}. {}\n{message}", invariant.name(), invariant.statement());
-        Self { cause: Cause::Broke(invariant), message, trace }
+        Self { cause: Cause::Broke(invariant), message, trace: trace.into() }
     }
 }
 
