@@ -190,7 +190,8 @@ impl<T> Machine<T> {
         events.clear();
         self.world.step.replace(Step { grain, events, ..Step::default() });
 
-        let (coroutine, context) = self.threads[thread].take().expect("the thread is alive");
+        let stopped = self.threads[thread].take();
+        let (coroutine, context) = stopped.expect("no simulated thread outgrows its 512 KiB stack");
         let outside = sync::swap_context(context);
         let paused = coroutine.resume();
         let context = sync::swap_context(outside);
