@@ -36,7 +36,8 @@ fn every_way_to_go_wrong_ends_in_a_verdict() {
 fn a_loop_on_one_path_costs_only_the_checks_that_take_it() {
     let source = slip(&solution("get-task"), "continue;", "loop { std::hint::black_box(()); }");
     let results = Desk::start("get-task").hand_in(&source).grade();
-    results.loses(&["leaves-at-the-end", "one-retires", "both-retire"]).says("An endless loop");
+    let can_lose_the_cas = ["above-max", "leaves-at-the-end", "one-retires", "both-retire"];
+    results.loses(&can_lose_the_cas).says("An endless loop");
 }
 
 #[test]
