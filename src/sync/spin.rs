@@ -23,7 +23,7 @@ pub(super) fn linger_until(is_woken: impl Fn() -> bool) {
 // ANCHOR: back_off
 /// Two collisions this close together mean that threads are doing little but pass a lock around.
 const CROWDED: Duration = Duration::from_micros(10);
-const BACK_OFF: Duration = Duration::from_micros(40);
+const BACK_OFF: Duration = Duration::from_micros(150);
 
 /// For a thread that has found a lock taken. In a crowd it keeps away for a while, so that another
 /// can take the lock many times over without the lock's cache line leaving its core.
