@@ -78,6 +78,19 @@ test("on paper the plain trace stands in", () =>
     await assertPlainTracesStandIn(tab);
   }));
 
+test("code is printed black on the paper, even from a dark theme", () =>
+  book.withTab({ colorScheme: "dark" }, async (tab) => {
+    await visit(tab, `${book.served}execute.html`);
+    await tab.emulateMedia({ media: "print" });
+    const inks = await tab.locator("main code.hljs:visible").evaluateAll((all) =>
+      all.map((code) => {
+        const { color, backgroundColor } = getComputedStyle(code);
+        return `${color} on ${backgroundColor}`;
+      }),
+    );
+    assert.deepEqual(new Set(inks), new Set(["rgb(0, 0, 0) on rgba(0, 0, 0, 0)"]));
+  }));
+
 test("the page that holds the whole book loads no recording", () =>
   book.withTab({}, async (tab) => {
     await tab.addInitScript(() => (window.print = () => {}));
