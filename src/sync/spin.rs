@@ -4,8 +4,8 @@
 //! Chapter: book/src/alternatives.md
 
 use std::cell::Cell;
-use std::hint;
 use std::time::{Duration, Instant};
+use std::{hint, thread};
 
 // ANCHOR: pause
 /// Time enough for another core to finish with a lock, or to run a tiny task.
@@ -40,16 +40,18 @@ pub(super) fn step_aside() {
 }
 
 /// Two collisions this close together mean that threads are doing little but pass a lock around.
-const CROWDED: Duration = Duration::from_micros(3);
-const BACK_OFF: Duration = Duration::from_micros(50);
+const CROWDED: Duration = Duration::from_micros(8);
+/// The least that it sleeps. Linux commonly adds 50 µs.
+const BACK_OFF: Duration = Duration::from_micros(15);
 
 /// For a worker that has found the queue's head taken. In a crowd it keeps away for a while, so
 /// that another can take the lock many times over without the lock's cache line leaving its core.
+/// It sleeps, because the submitter may need this core.
 pub(super) fn back_off_if_crowded() {
     thread_local!(static LAST_COLLISION: Cell<Option<Instant>> = const { Cell::new(None) });
 
     if LAST_COLLISION.get().is_some_and(|last| last.elapsed() < CROWDED) {
-        pause(BACK_OFF);
+        thread::sleep(BACK_OFF);
     }
     LAST_COLLISION.set(Some(Instant::now()));
 }

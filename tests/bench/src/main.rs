@@ -48,7 +48,7 @@ pub struct Plan {
 }
 
 const FULL: Plan = Plan {
-    rounds: 11,
+    rounds: 21,
     trivial_tasks: 1_000_000,
     short_tasks: 40_000,
     calls: 200_000,
