@@ -107,6 +107,18 @@ fn each_outcomes_schedule_replays_it() {
     }
 }
 
+/// After a shutdown, step 1 and step 3 of `execute` report the same events, but go on differently.
+#[test]
+fn submitters_that_a_shutdown_stops_at_different_steps_are_told_apart() {
+    for pool in ["pool core=1 max=1", "pool core=1 max=2 queue=1"] {
+        let race = format!("{pool}; race execute A | execute B | execute C | shutdown");
+        let scenario = scenario(&race);
+        let random = (0..2000).map(|seed| ending(&scenario.play_random(seed).unwrap()));
+        let (random, found) = (random.collect::<BTreeSet<_>>(), outcomes(&race, &Explorer::new()));
+        assert!(random.len() > 8 && random.is_subset(&found), "{random:#?} against {found:#?}");
+    }
+}
+
 #[test]
 fn two_races_in_a_row_multiply() {
     let twice = "pool core=1 max=1; race execute A | execute B; race execute C | shutdown";

@@ -53,7 +53,7 @@ pub(super) fn pass(past: &mut Past, report: &Report<'_>, setup: &Setup) -> Retai
         ReadsCtl { state, workers, to_terminate: true } => {
             (mix(path, place), digest((state, workers == 0)))
         }
-        ReadsCtl { .. } => (mix(path, place), said),
+        ReadsCtl { state, workers, .. } => (mix(path, place), digest(state) << 32 | workers as u64),
         ChecksQueue { .. } => (mix(path, said), ctl),
         Queues(_)
         | HandsOff(_)
@@ -73,6 +73,11 @@ pub(super) fn pass(past: &mut Past, report: &Report<'_>, setup: &Setup) -> Retai
         // Once it has dealt with a worker, it does not matter how.
         FindsIdle(_) | Cascades(_) => (path, said),
         Interrupts(worker) | Spares(worker) | TooEarly(worker) => (mix(path, worker.0), 0),
+        // `execute` asks whether the count is below core. After a shutdown no event shows its answer.
+        ReadsLimits { core, .. } if !past.is_in_known_code => {
+            let is_below_core = (ctl as u32 as usize) < core;
+            (digest((path, past.lately, is_below_core)), ctl)
+        }
         ReadsLimits { .. } => (mix(path, past.lately), ctl),
         _ => (digest((*past, said)), ctl),
     };
