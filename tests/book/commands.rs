@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs, io};
 
+use crate::lab_build::{self, CACHE, UNOPTIMISED, workshop};
 use crate::page::{self, Block, Page};
 use crate::scratch::{self, Poolbook, Scratch};
 use crate::{assert_none, support};
@@ -86,12 +87,14 @@ impl Reader {
             _ => {
                 // This may be cargo in a lab's folder, which is a crate of its own.
                 let mut command = Command::new(words[0]);
-                command.env("CARGO_TARGET_DIR", Path::new(TMP).join("lab-target"));
+                command.env("CARGO_TARGET_DIR", workshop("target")).envs(UNOPTIMISED);
                 (command, &words[1..])
             }
         };
         command.args(arguments).current_dir(folder).env("NO_COLOR", "1").env("INSTA_UPDATE", "no");
-        command.env("POOLBOOK_CACHE", Path::new(TMP).join("labs")).output()
+        let builds_a_lab = words.contains(&"grade") || !is_at_top;
+        let _turn = builds_a_lab.then(lab_build::wait_for_turn);
+        command.env("POOLBOOK_CACHE", CACHE).output()
     }
 }
 

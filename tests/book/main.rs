@@ -1,6 +1,8 @@
 //! What mdBook lets pass: it exits 0 on a missing include, and says nothing of a missing anchor, a
 //! dead link, or output that has drifted from its program.
 
+#[path = "../support/lab_build.rs"]
+mod lab_build;
 #[path = "../support/scratch.rs"]
 mod scratch;
 #[path = "../support/mod.rs"]

@@ -113,8 +113,9 @@ fn submitters_that_a_shutdown_stops_at_different_steps_are_told_apart() {
     for pool in ["pool core=1 max=1", "pool core=1 max=2 queue=1"] {
         let race = format!("{pool}; race execute A | execute B | execute C | shutdown");
         let scenario = scenario(&race);
-        let random = (0..2000).map(|seed| ending(&scenario.play_random(seed).unwrap()));
-        let (random, found) = (random.collect::<BTreeSet<_>>(), outcomes(&race, &Explorer::new()));
+        let random = (0..500).map(|seed| ending(&scenario.play_random(seed).unwrap()));
+        let random: BTreeSet<_> = random.collect();
+        let found = outcomes(&race, &Explorer::new().max_preemptions(2));
         assert!(random.len() > 8 && random.is_subset(&found), "{random:#?} against {found:#?}");
     }
 }

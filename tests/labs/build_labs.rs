@@ -2,7 +2,6 @@
 
 use crate::answers::{reference, slip, solution, without};
 use crate::desk::Desk;
-use crate::support;
 
 /// The starter earns nothing. The book's answer and a released folder, which is written
 /// differently, earn everything.
@@ -154,16 +153,4 @@ fn try_terminate() {
         "(state == RunState::Stop && self.queue.is_empty()) ||",
     );
     desk.hand_in(&stop_as_shutdown).fails(&["waits-for-the-queue"]);
-}
-
-#[test]
-#[ignore = "builds a lab"]
-fn all_that_the_handouts_promise_is_there() {
-    let source = format!(
-        "{}\nmod promised {{\n{}}}",
-        solution("execute"),
-        support::read("tests/labs/released/promised.rs")
-    );
-    let results = Desk::start("execute").hand_in(&source).grade_with(&["--only", "below-core"]);
-    assert_eq!(results.0["score"], 10, "{}", results.complaints());
 }

@@ -3,22 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::answers::solution;
 use crate::lab::catalogue::Lab;
+use crate::lab_build::{self, CACHE, UNOPTIMISED, workshop};
 use crate::support;
 
-/// All the tests share one build.
-pub const CACHE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/labs");
-
-/// A test keeps the build until its thread ends. If two took turns, each would undo the other's.
+/// A test keeps the build until its thread ends.
 pub fn take_the_build() {
-    static BUILD: Mutex<()> = Mutex::new(());
-    thread_local!(static HELD: MutexGuard<'static, ()> = BUILD.lock().unwrap_or_else(PoisonError::into_inner));
+    thread_local!(static HELD: fs::File = lab_build::wait_for_turn());
     HELD.with(|_| ());
 }
 
@@ -102,7 +98,7 @@ impl Desk {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.args(arguments).current_dir(self.folder.path()).env("CARGO_TERM_COLOR", "never");
         take_the_build();
-        cargo.env("CARGO_TARGET_DIR", format!("{CACHE}/labs-{}/target", env!("CARGO_PKG_VERSION")));
+        cargo.env("CARGO_TARGET_DIR", workshop("target")).envs(UNOPTIMISED);
         printed(cargo, status)
     }
 

@@ -6,9 +6,10 @@ use std::process::{Command, Stdio};
 use tempfile::TempDir;
 
 use crate::answers::solution;
-use crate::desk::{CACHE, printed, take_the_build};
+use crate::desk::{printed, take_the_build};
 use crate::lab::catalogue;
 use crate::lab::outline::{Outline, splice};
+use crate::lab_build::{CACHE, UNOPTIMISED};
 use crate::scratch::Scratch;
 use crate::support;
 
@@ -56,6 +57,7 @@ fn every_lab_starts_and_grades_after_reformatting_and_renaming() {
         let run = |arguments: &[&str]| {
             let mut command = poolbook.command();
             command.arg("lab").args(arguments).current_dir(&folder).env("POOLBOOK_CACHE", CACHE);
+            command.envs(UNOPTIMISED);
             printed(command, 0)
         };
         run(&["start", &lab.name, "."]);

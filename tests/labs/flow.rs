@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::answers::{reference, slip};
+use crate::answers::{reference, slip, solution};
 use crate::desk::{Desk, poolbook, printed};
 use crate::lab::catalogue;
 use crate::lab::marks::Explanation;
@@ -202,4 +202,16 @@ fn editing_anything_but_ones_own_file_gains_nothing() {
     desk.write("support/lab/checks.txt", "").write("README.md", "| `free` | 100 | Marks. |");
     desk.write("build.rs", "compile_error!(\"the grader took this file\");");
     desk.grade().is_zero("This failure is expected");
+}
+
+#[test]
+#[ignore = "builds a lab"]
+fn all_that_the_handouts_promise_is_there() {
+    let source = format!(
+        "{}\nmod promised {{\n{}}}",
+        solution("execute"),
+        support::read("tests/labs/released/promised.rs")
+    );
+    let results = Desk::start("execute").hand_in(&source).grade_with(&["--only", "below-core"]);
+    assert_eq!(results.0["score"], 10, "{}", results.complaints());
 }

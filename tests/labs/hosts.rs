@@ -10,8 +10,9 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::answers::without;
-use crate::desk::{CACHE, Results, printed, take_the_build};
+use crate::desk::{Results, printed, take_the_build};
 use crate::hand_ins::{Upload, WORK, folder, zipped};
+use crate::lab_build::CACHE;
 use crate::support;
 
 fn script(name: &str) -> PathBuf {

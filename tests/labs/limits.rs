@@ -44,8 +44,8 @@ fn a_loop_on_one_path_costs_only_the_checks_that_take_it() {
 #[test]
 #[ignore = "builds a lab"]
 fn the_results_are_the_same_under_load() {
-    let desk = Desk::start("add-worker");
-    let quiet = desk.hand_in(&without("add-worker", "rescue")).fails(&["rescues-the-queue"]);
+    let desk = Desk::start("execute");
+    let quiet = desk.hand_in(&without("execute", "recheck")).fails(&["races-shutdown"]);
     quiet.says("Replay: ");
     let is_done = AtomicBool::new(false);
     let loaded = thread::scope(|scope| {
@@ -56,7 +56,7 @@ fn the_results_are_the_same_under_load() {
                 }
             });
         }
-        let loaded = panic::catch_unwind(|| desk.fails(&["rescues-the-queue"]));
+        let loaded = panic::catch_unwind(|| desk.fails(&["races-shutdown"]));
         is_done.store(true, Relaxed);
         loaded.unwrap()
     });

@@ -19,6 +19,8 @@ mod lab {
     pub mod marks;
     pub mod outline;
 }
+#[path = "../support/lab_build.rs"]
+mod lab_build;
 #[path = "../support/scratch.rs"]
 mod scratch;
 #[path = "../support/mod.rs"]

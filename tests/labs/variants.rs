@@ -4,7 +4,9 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-use crate::desk::{CACHE, Desk};
+use crate::desk::{Desk, printed, take_the_build};
+use crate::lab_build::workshop;
+use crate::scratch;
 
 /// Rust that gives the number of the chosen version.
 pub const CHOSEN: &str = r#"{
@@ -35,12 +37,17 @@ pub struct Variants {
 }
 
 impl Variants {
+    /// It builds where the grader does, because rustc reuses nothing from another folder's build.
     pub fn build(desk: Desk) -> Self {
-        desk.cargo(&["build", "--quiet", "--bin=lab"], 0);
+        take_the_build();
+        scratch::mirror(&scratch::read_tree(&desk.path("")), &workshop("copy"));
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--quiet", "--bin=lab"]).current_dir(workshop("copy"));
+        cargo.env("CARGO_TARGET_DIR", workshop("target"));
+        printed(cargo, 0);
         let name = format!("lab{}", env::consts::EXE_SUFFIX);
-        let built = format!("{CACHE}/labs-{}/target/debug/{name}", env!("CARGO_PKG_VERSION"));
         let checker = desk.path(&name);
-        fs::copy(built, &checker).unwrap();
+        fs::copy(workshop("target/debug").join(name), &checker).unwrap();
         Self { desk, checker }
     }
 

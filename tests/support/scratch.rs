@@ -91,7 +91,9 @@ impl Scratch {
         let folder = Path::new(SCRATCH).join("built").join(name);
         let program = folder.join(format!("poolbook-{:016x}{EXE_SUFFIX}", self.digest()));
         if !program.exists() {
-            let built = self.cargo_in_turn(&turn, &["build", "--bin", "poolbook"]);
+            // Whatever the library's level, the command itself has little to do.
+            let built =
+                self.cargo_in_turn(&turn, &["rustc", "--bin=poolbook", "--", "-Copt-level=0"]);
             let complaints = String::from_utf8_lossy(&built.stderr);
             let is_clean = built.status.success() && !complaints.contains("--> src");
             assert!(is_clean, "{name} does not build cleanly:\n{complaints}");
@@ -105,16 +107,7 @@ impl Scratch {
 
     fn cargo_in_turn(&self, _turn: &File, arguments: &[&str]) -> Output {
         let copy = Path::new(SCRATCH).join("crate");
-        fs::create_dir_all(&copy).unwrap();
-        let old = read_tree(&copy);
-        for path in old.keys().filter(|path| !self.files.contains_key(*path)) {
-            fs::remove_file(copy.join(path)).unwrap();
-        }
-        // Cargo goes by when a file was written, so leave alone those that are right already.
-        for (path, bytes) in self.files.iter().filter(|(path, new)| old.get(*path) != Some(new)) {
-            fs::create_dir_all(copy.join(path).parent().unwrap()).unwrap();
-            fs::write(copy.join(path), bytes).unwrap();
-        }
+        mirror(&self.files, &copy);
         let mut cargo = Command::new(env!("CARGO"));
         cargo.env("CARGO_TARGET_DIR", Path::new(SCRATCH).join("target"));
         cargo.env("CARGO_BUILD_BUILD_DIR", Path::new(TMP).parent().unwrap());
@@ -173,8 +166,22 @@ fn wait_for_turn() -> File {
     lock
 }
 
+/// Makes `top` hold these files, and no others.
+pub fn mirror(files: &BTreeMap<PathBuf, Vec<u8>>, top: &Path) {
+    fs::create_dir_all(top).unwrap();
+    let old = read_tree(top);
+    for path in old.keys().filter(|path| !files.contains_key(*path)) {
+        fs::remove_file(top.join(path)).unwrap();
+    }
+    // Cargo goes by when a file was written, so leave alone those that are right already.
+    for (path, bytes) in files.iter().filter(|(path, new)| old.get(*path) != Some(new)) {
+        fs::create_dir_all(top.join(path).parent().unwrap()).unwrap();
+        fs::write(top.join(path), bytes).unwrap();
+    }
+}
+
 /// Every file below `top`, but for hidden ones and what tools have built or fetched.
-fn read_tree(top: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+pub fn read_tree(top: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let (mut files, mut folders) = (BTreeMap::new(), vec![top.to_owned()]);
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(folder).unwrap() {

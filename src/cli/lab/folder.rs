@@ -31,11 +31,15 @@ pub fn lay_out(assignment: Assignment, whom: For, mut library: Files) -> Result<
         library.insert("pool/handed_out.rs".into(), hunt::handed_out(lab, seed)?);
         declare_in_pool(&mut library, "pub(crate) mod handed_out;\n");
     }
+    if whom == For::Grader {
+        // They would crowd the errors out of the feedback.
+        library.entry("lib.rs".into()).or_default().insert_str(0, "#![allow(warnings)] ");
+    }
     folder.extend(files::moved_into("support", library));
     let others = [
         (MARKER, assignment.marker()),
         ("README.md", Handout::of(lab)?.for_folder()?),
-        ("Cargo.toml", manifest::text(whom == For::Student)),
+        ("Cargo.toml", manifest::text()),
         ("Cargo.lock", manifest::LOCK_FILE.into()),
         (".cargo/config.toml", common("config.toml")),
         (".gitignore", "target/\n".into()),

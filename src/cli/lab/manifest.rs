@@ -10,7 +10,7 @@ const OVERLAY: &str = include_str!("../../../book/labs/common/manifest.toml");
 /// The manifest names every crate that ours does, so this fits as it is, even with `--locked`.
 pub const LOCK_FILE: &str = include_str!("../../../Cargo.lock");
 
-pub fn text(shows_warnings: bool) -> String {
+pub fn text() -> String {
     let mut manifest: Table = OURS.parse().expect("cargo has read it");
     let for_our_tests = manifest.remove("dev-dependencies").unwrap_or(Table::new().into());
     keep(&mut manifest, &["package", "features", "dependencies", "target", "lints"]);
@@ -20,9 +20,6 @@ pub fn text(shows_warnings: bool) -> String {
     // No machine matches this `cfg`: they stay in the lock file, and are never fetched or built.
     lay_over(&mut manifest, toml! { [target."cfg(any())"] dev-dependencies = for_our_tests });
     lay_over(&mut manifest, OVERLAY.parse().expect("book/labs/common/manifest.toml is TOML"));
-    if !shows_warnings {
-        lay_over(&mut manifest, toml! { [lints.rust] warnings = "allow" });
-    }
     manifest.to_string()
 }
 

@@ -39,7 +39,17 @@ impl Stage {
     }
 
     pub fn build(&self, tree: &Tree) -> Result<Vec<u8>> {
-        self.cargo(tree, "build", &[])?;
+        self.build_with(tree, &[])
+    }
+
+    /// The same, with clippy as the compiler. `cargo clippy` would go through `std` a second time.
+    pub fn build_and_lint(&self, tree: &Tree) -> Result<Vec<u8>> {
+        let clippy = "--config=build.rustc-workspace-wrapper='clippy-driver'";
+        self.build_with(tree, &[clippy, "--", "-Dwarnings"])
+    }
+
+    fn build_with(&self, tree: &Tree, more: &[&str]) -> Result<Vec<u8>> {
+        self.cargo(tree, more)?;
         let built = self.copy.with_file_name(TARGET).join("release/poolbook_engine.wasm");
         let module = fs::read(built)?;
         let text = String::from_utf8_lossy(&module);
@@ -47,10 +57,6 @@ impl Stage {
             ensure!(!text.contains(&*folder.to_string_lossy()), "the module names {folder:?}");
         }
         Ok(module)
-    }
-
-    pub fn lint(&self, tree: &Tree) -> Result<()> {
-        self.cargo(tree, "clippy", &["--", "-Dwarnings"])
     }
 
     /// Makes the copy hold these files, and no others.
@@ -72,14 +78,14 @@ impl Stage {
         Ok(())
     }
 
-    fn cargo(&self, tree: &Tree, verb: &str, more: &[&str]) -> Result<()> {
+    fn cargo(&self, tree: &Tree, more: &[&str]) -> Result<()> {
         self.lay_out(tree)?;
         let remap = |(folder, alias): &(PathBuf, _)| {
             format!("--remap-path-prefix={}={alias}", folder.display())
         };
         let flags = FLAGS.iter().map(ToString::to_string).chain(self.aliases.iter().map(remap));
         let status = Command::new(env!("CARGO"))
-            .args([verb, "--release", "--target", TARGET, "-Zbuild-std=std,panic_unwind"])
+            .args(["rustc", "--release", "--target", TARGET, "-Zbuild-std=std,panic_unwind"])
             .args(more)
             .current_dir(self.copy.join("book/engine"))
             .env("CARGO_TARGET_DIR", self.copy.with_file_name(""))
@@ -87,7 +93,7 @@ impl Stage {
             // Lets a stable compiler rebuild the standard library.
             .env("RUSTC_BOOTSTRAP", "1")
             .status()?;
-        ensure!(status.success(), "cargo {verb} failed");
+        ensure!(status.success(), "cargo failed");
         Ok(())
     }
 }

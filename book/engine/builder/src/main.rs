@@ -52,9 +52,7 @@ fn check(inputs: &Inputs, stage: &Stage, built: &Path) -> Result<()> {
     let is_fresh =
         fs::read_to_string(built).is_ok_and(|it| it.starts_with(&script::header(&inputs.digest())));
     ensure!(is_fresh, "{BUILT} was not built from these sources. Rebuild it with:\n  {COMMAND}");
-    let tree = inputs.tree(None)?;
-    stage.lint(&tree)?;
-    stage.build(&tree)?;
+    stage.build_and_lint(&inputs.tree(None)?)?;
     println!("{BUILT} is fresh.");
     Ok(())
 }
