@@ -39,7 +39,7 @@ pub fn lay_out(assignment: Assignment, whom: For, mut library: Files) -> Result<
     let others = [
         (MARKER, assignment.marker()),
         ("README.md", Handout::of(lab)?.for_folder()?),
-        ("Cargo.toml", manifest::text()),
+        ("Cargo.toml", manifest::text(lab)),
         ("Cargo.lock", manifest::LOCK_FILE.into()),
         (".cargo/config.toml", common("config.toml")),
         (".gitignore", "target/\n".into()),

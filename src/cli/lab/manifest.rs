@@ -4,13 +4,15 @@
 
 use toml::{Table, Value, toml};
 
+use super::catalogue::Lab;
+
 const OURS: &str = include_str!("../../../Cargo.toml");
 const OVERLAY: &str = include_str!("../../../book/labs/common/manifest.toml");
 
 /// The manifest names every crate that ours does, so this fits as it is, even with `--locked`.
 pub const LOCK_FILE: &str = include_str!("../../../Cargo.lock");
 
-pub fn text() -> String {
+pub fn text(lab: &Lab) -> String {
     let mut manifest: Table = OURS.parse().expect("cargo has read it");
     let for_our_tests = manifest.remove("dev-dependencies").unwrap_or(Table::new().into());
     keep(&mut manifest, &["package", "features", "dependencies", "target", "lints"]);
@@ -20,6 +22,10 @@ pub fn text() -> String {
     // No machine matches this `cfg`: they stay in the lock file, and are never fetched or built.
     lay_over(&mut manifest, toml! { [target."cfg(any())"] dev-dependencies = for_our_tests });
     lay_over(&mut manifest, OVERLAY.parse().expect("book/labs/common/manifest.toml is TOML"));
+    // A change to a type has much of the pool compiled again, and optimising that does not pay.
+    if lab.owns.iter().any(|name| !name.contains("::")) {
+        lay_over(&mut manifest, toml! { [profile.dev] opt-level = 0 });
+    }
     manifest.to_string()
 }
 
