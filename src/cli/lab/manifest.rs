@@ -23,7 +23,7 @@ pub fn text(lab: &Lab) -> String {
     lay_over(&mut manifest, toml! { [target."cfg(any())"] dev-dependencies = for_our_tests });
     lay_over(&mut manifest, OVERLAY.parse().expect("book/labs/common/manifest.toml is TOML"));
     // A change to a type has much of the pool compiled again, and optimising that does not pay.
-    if lab.owns.iter().any(|name| !name.contains("::")) {
+    if !lab.is_hunt() && lab.owns.iter().any(|name| !name.contains("::")) {
         lay_over(&mut manifest, toml! { [profile.dev] opt-level = 0 });
     }
     manifest.to_string()
