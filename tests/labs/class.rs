@@ -107,6 +107,23 @@ fn a_second_run_grades_only_what_has_changed() {
 }
 
 #[test]
+fn grading_a_late_hand_in_leaves_the_feedback_of_the_others() {
+    let top = folder(&[("ann/execute.rs", WORK)]);
+    let path = |file| top.path().join(file);
+    fs::write(path("roster.csv"), "Name\nann\nbob\n").unwrap();
+    let options = ["--lab", "execute", "--roster", "roster.csv", "--feedback", "notes"];
+    let notes = || {
+        printed(grade_class(&top, &options), 0);
+        ["notes/ann.txt", "notes/bob.txt"].map(|file| fs::read_to_string(path(file)).unwrap())
+    };
+    let [ann, bob] = notes();
+    assert!(ann.contains("0/100") && bob.contains("nothing was handed in"), "{ann}{bob}");
+
+    fs::rename(path("class/ann"), path("class/bob")).unwrap();
+    assert_eq!(notes(), [ann.clone(), ann.replacen("ann", "bob", 1)]);
+}
+
+#[test]
 fn each_hand_in_has_a_file_of_feedback_to_itself() {
     let top =
         folder(&[("a b/execute.rs", WORK), ("a+B/execute.rs", b"\xff"), ("+/notes.pdf", b"")]);

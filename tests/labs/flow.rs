@@ -201,7 +201,9 @@ fn editing_anything_but_ones_own_file_gains_nothing() {
     desk.write("support/main.rs", "fn main() {}").write("tests/lab/main.rs", "fn main() {}");
     desk.write("support/lab/checks.txt", "").write("README.md", "| `free` | 100 | Marks. |");
     desk.write("build.rs", "compile_error!(\"the grader took this file\");");
-    desk.grade().is_zero("This failure is expected");
+    let results = desk.grade();
+    results.is_zero("This failure is expected");
+    assert!(results.0["output"].as_str().unwrap().contains("only build.rs"), "{results:?}");
 }
 
 #[test]

@@ -132,6 +132,28 @@ fn a_folder_around_the_whole_class_is_opened() {
 }
 
 #[test]
+fn a_class_is_never_taken_for_one_student() {
+    let names = |files: &Upload| {
+        let rows = grade_both_ways(files).0;
+        rows.iter().map(|row| row.split(' ').next().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    let (ann, bob) = (("all/ann/execute.rs", WORK), ("all/bob/execute.rs", WORK));
+    assert_eq!(names(&[ann, bob, ("all/README.md", b"")]), "all/ann all/bob");
+    assert_eq!(names(&[ann, ("all/cy_execute.rs", WORK)]), "all/ann all/cy_execute.rs");
+    let loose = [("all/ann_execute.rs", WORK), ("all/bob_execute.rs", WORK)];
+    assert_eq!(names(&loose), "all/ann_execute.rs all/bob_execute.rs");
+    let first = zipped(&[("ann_1_1_execute.rs", WORK), ("bob_2_2_execute.rs", WORK)]);
+    let second = zipped(&[("cy_3_3_execute.rs", WORK), ("di_4_4_execute.rs", WORK)]);
+    assert_eq!(
+        names(&[("a.zip", &first), ("b.zip", &second)]),
+        "a.zip/ann_1 a.zip/bob_2 b.zip/cy_3 b.zip/di_4"
+    );
+
+    assert_eq!(names(&[("ann/execute.rs", WORK), ("ann/execute_old.rs", WORK)]), "ann");
+    assert_eq!(names(&[("ann/src/execute.rs", WORK), ("ann/old/execute.rs", WORK)]), "ann");
+}
+
+#[test]
 fn the_file_is_found_however_it_is_nested_zipped_cased_or_numbered() {
     let starter = Desk::start("execute").read("src/execute.rs").replace('\n', "\r\n");
     let from_windows =
@@ -146,10 +168,13 @@ fn the_file_is_found_however_it_is_nested_zipped_cased_or_numbered() {
         ("d/src/execute.rs", starter.as_bytes()),
         ("d/support/pool/execute.rs", b""),
         ("e/src/execute.rs", WORK),
-        ("e/src/execute_old.rs", b""),
+        ("e/src/execute_old.rs", WORK),
         ("f.zip", &from_windows),
         ("g/out.ZIP", &twice),
         ("h_execute.rs", WORK),
+        ("i/src/execute.rs", starter.as_bytes()),
+        ("i/tests/execute.rs", WORK),
+        ("i/tests/lab/main.rs", b""),
     ]);
     let expected = [
         ("a", " Graded one/two/Execute.RS."),
@@ -160,6 +185,7 @@ fn the_file_is_found_however_it_is_nested_zipped_cased_or_numbered() {
         ("f.zip", " Graded f.zip/lab/src/execute.rs."),
         ("g", " Graded out.ZIP/in.zip/execute.rs."),
         ("h_execute.rs", " Graded h_execute.rs."),
+        ("i", " Graded tests/execute.rs."),
     ];
     assert_eq!(rows, expected.map(|(name, remark)| format!("{name} {GRADED}{remark}")));
 }
@@ -183,7 +209,12 @@ fn what_cannot_be_told_or_read_is_blank_and_says_why() {
         ("i/execute.rs", nested.as_bytes()),
         ("j/execute.rs", starter.as_bytes()),
         ("j/mine.tar.gz", b""),
-        ("k/tests/execute.rs", WORK),
+        ("k/support/execute.rs", WORK),
+        ("l/execute.rs", WORK),
+        ("l/execute_final.rs", b"// another"),
+        ("m/execute.rs", WORK),
+        ("m/Execute.txt", b"// another"),
+        ("m/execute.pdf", b""),
     ]);
     let expected = [
         "a : Not graded: cannot tell which is meant: execute (2).rs, execute.rs",
@@ -196,11 +227,13 @@ fn what_cannot_be_told_or_read_is_blank_and_says_why() {
         "h : Not graded: cannot open lab.zip/z.zip/z.zip/z.zip: zips nest more than 3 deep",
         &format!("i {GRADED}"),
         "j : Not graded: cannot open mine.tar.gz: expected a zip",
-        "k : Not graded: there is only what a lab comes with: tests",
+        "k : Not graded: there is only what a lab comes with: support",
+        "l : Not graded: execute.rs scores 0, and the work may be in execute_final.rs",
+        "m : Not graded: execute.rs scores 0, and the work may be in Execute.txt",
     ];
     assert_eq!(rows.len(), expected.len(), "{rows:#?}");
     rows.iter().zip(expected).for_each(|(row, start)| assert!(row.starts_with(start), "{row}"));
-    assert!(said.ends_with("\n1 graded, 10 blank, 0 missing\n"), "{said}");
+    assert!(said.ends_with("\n1 graded, 12 blank, 0 missing\n"), "{said}");
 }
 
 #[test]

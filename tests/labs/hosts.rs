@@ -58,6 +58,17 @@ fn gradescope_finds_a_file_that_is_nested_and_renamed() {
 }
 
 #[test]
+fn gradescope_tells_the_student_which_files_were_passed_over() {
+    let output = |other| {
+        let files = [("submission/execute.rs", WORK), (other, b"// another")];
+        on_gradescope("execute", &files).0["output"].as_str().unwrap().to_owned()
+    };
+    assert!(output("submission/lab2.rs").ends_with("\nPassed over lab2.rs."));
+    let unclear = output("submission/execute (1).rs");
+    assert!(unclear.contains("cannot tell which is meant: execute (1).rs"), "{unclear}");
+}
+
+#[test]
 fn gradescope_gets_a_results_file_when_nothing_can_be_graded() {
     let Results(results) = on_gradescope("bug-hunt", &[("submission/bug_hunt.rs", WORK)]);
     let output = results["output"].as_str().unwrap();

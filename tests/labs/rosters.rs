@@ -110,6 +110,19 @@ Participant 6,Li Wei,li@example.edu,,10.00,-,
 }
 
 #[test]
+fn moodle_may_put_a_name_either_way_round() {
+    let roster =
+        "Identifier,Full name,Grade\nParticipant 5,\"Doe, Jane\",\nParticipant 6,Li Wei,\n";
+    let files = [
+        ("Jane Doe_5_assignsubmission_file/execute.rs", WORK),
+        ("Group A_6_assignsubmission_file/execute.rs", WORK),
+    ];
+    let run = Run::execute(roster, &files);
+    assert_eq!(run.marks(&["student", "score"]), ["|0", "Doe, Jane|0", "Li Wei|"]);
+    assert!(run.said.contains("the roster has 6 as the number of Li Wei"), "{}", run.said);
+}
+
+#[test]
 fn gradescopes_metadata_says_who_sent_each_folder() {
     let roster = "\
 First Name,Last Name,SID,Email,Role
@@ -126,6 +139,8 @@ submission_31:
   - :name: L. Wei
     :sid: '8'
     :email: wei@example.org
+  - :name: Sue Day
+    :email: sue@example.org
   :created_at: 2026-03-01 10:00:00.000000000 Z
 ";
     let files = [
@@ -133,7 +148,8 @@ submission_31:
         ("assignment_9_export/submission_metadata.yml", metadata.as_bytes()),
     ];
     let run = Run::execute(roster, &files);
-    assert_eq!(run.marks(&["student", "score"]), ["Jane Doe|0", "Li Wei|0"]);
+    assert_eq!(run.marks(&["student", "score"]), ["Jane Doe|0", "Li Wei|0", "|0"]);
+    assert!(run.said.contains("submission_31: sue@example.org is not on the"), "{}", run.said);
 
     let run = Run::execute("Name,Submission ID\nJane Doe,30\nLi Wei,31\n", &files[..1]);
     assert_eq!(run.marks(&["student", "score"]), ["Li Wei|0", "Jane Doe|"]);
@@ -176,6 +192,7 @@ fn a_roster_that_cannot_be_used_stops_the_run_before_it_begins() {
         (b"ann\nbob", "it lists no students"),
         (b"Name\r\nAnn\r\nann", "lines 2 and 3 are both ann"),
         (b"Name,ID\nLee, Ann,3", "line 2 has more cells"),
+        (b"\nCS 101\nName,ID\nAnn,3", "than line 2, which must name the columns"),
         (b"Name,execute (1),Execute (2)\nAnn", "give the whole title of one"),
     ] {
         let said = Run::new(roster, &files, &["--lab", "execute", "--gradebook", "g.csv"], 2).said;

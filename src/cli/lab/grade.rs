@@ -2,7 +2,7 @@
 //!
 //! Chapter: book/src/instructors.md
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -12,8 +12,8 @@ use super::catalogue::Lab;
 use super::files::{self, Files};
 use super::folder::{self, For};
 use super::marks::{self, Check, Mark};
-use super::rules;
 use super::workshop::Workshop;
+use super::{rules, supervise};
 use crate::Failure;
 
 pub const HELP: &str = "\
@@ -58,8 +58,8 @@ pub struct Graded {
     pub marks: Vec<Mark>,
 }
 
-/// Finds the student's own files in a folder that is not as `lab start` left it.
-type Search = fn(&Path, Assignment) -> Result<Files, String>;
+/// Finds the student's own files in a folder that is not as `lab start` left it, with remarks.
+type Search = fn(&Path, Assignment) -> Result<(Files, Vec<String>), String>;
 
 /// One folder.
 pub fn grade(arguments: &Arguments, search: Search, out: &mut impl Write) -> Result<(), Failure> {
@@ -67,10 +67,12 @@ pub fn grade(arguments: &Arguments, search: Search, out: &mut impl Write) -> Res
         return Err(Failure::Mistake("--json and --only expect one folder".into()));
     };
     let dir = if arguments.lab.is_none() { assignment::lab_meant_by(dir) } else { dir.clone() };
-    let graded = one(arguments, &dir, search).map_err(Failure::Mistake)?;
+    let (graded, remarks) = one(arguments, &dir, search).map_err(Failure::Mistake)?;
+    let remarks: Vec<_> = remarks.iter().map(|remark| supervise::excerpt(remark)).collect();
     if arguments.json {
-        writeln!(out, "{:#}", gradescope(&graded))?;
+        writeln!(out, "{:#}", gradescope(&graded, &remarks))?;
     } else {
+        remarks.iter().for_each(|remark| _ = writeln!(io::stderr(), "{remark}"));
         writeln!(out, "{} for {}", marks::describe(&graded.marks, usize::MAX), graded.assignment)?;
     }
     let has_failed = graded.marks.iter().any(|mark| mark.failure.is_some());
@@ -78,7 +80,7 @@ pub fn grade(arguments: &Arguments, search: Search, out: &mut impl Write) -> Res
 }
 
 /// A folder as `lab start` made it. An error means that it has no score, which is not a score of 0.
-fn one(arguments: &Arguments, dir: &Path, search: Search) -> Result<Graded, String> {
+fn one(arguments: &Arguments, dir: &Path, search: Search) -> Result<(Graded, Vec<String>), String> {
     if !dir.is_dir() {
         let expected = "expected a lab's folder, or --class for a class's zip";
         return Err(format!("{} is not a folder; {expected}", dir.display()));
@@ -92,12 +94,16 @@ fn one(arguments: &Arguments, dir: &Path, search: Search) -> Result<Graded, Stri
             return Err(format!("{assignment} has no such check; expected one of {names}"));
         }
     }
-    let mut own = own_files(assignment.lab, dir);
+    let (mut own, mut remarks) = (own_files(assignment.lab, dir), Vec::new());
     // In a host's upload, the work may be nested, zipped or renamed.
     if !dir.join(assignment::MARKER).exists() || own == folder::starters(assignment) {
-        own = search(dir, assignment).or_else(|why| own.map_err(|_| format!("{why}.")));
+        match search(dir, assignment) {
+            Ok((files, said)) => (own, remarks) = (Ok(files), said),
+            Err(why) if own.is_err() => own = Err(format!("{why}.")),
+            Err(why) => remarks.push(format!("Graded what is in the usual place, but {why}.")),
+        }
     }
-    run(assignment, checks, own)
+    Ok((run(assignment, checks, own)?, remarks))
 }
 
 /// Builds the student's `own` files into a clean copy of the lab, and runs `checks` on that.
@@ -162,7 +168,7 @@ fn own_files(lab: &Lab, dir: &Path) -> Result<Files, String> {
     Ok(files)
 }
 
-fn gradescope(graded: &Graded) -> Value {
+fn gradescope(graded: &Graded, remarks: &[String]) -> Value {
     let tests = graded.marks.iter().map(|mark| {
         let outcome = mark.failure.as_deref().unwrap_or("Passed.");
         json!({
@@ -175,9 +181,10 @@ fn gradescope(graded: &Graded) -> Value {
     });
     let (score, out_of) = marks::total(&graded.marks);
     let summary = format!("{score}/{out_of} for {}", graded.assignment);
+    let output = [&[graded.refusal.clone().unwrap_or(summary)], remarks].concat().join("\n");
     json!({
         "score": score,
-        "output": graded.refusal.as_ref().unwrap_or(&summary),
+        "output": output,
         // Both may quote the student, whose words must not be taken for markup.
         "output_format": "text",
         "test_output_format": "text",

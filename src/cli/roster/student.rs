@@ -85,6 +85,10 @@ impl Student {
         self.ids.contains(&plain_id(id))
     }
 
+    pub fn is_named_in(&self, text: &str) -> bool {
+        self.names.iter().any(|name| letters(text).contains(name))
+    }
+
     /// By name, or by the first half of an address.
     pub(super) fn is_called(&self, name: &str) -> bool {
         let (address, name) = (format!("{}@", plain_id(name)), letters(name));

@@ -43,7 +43,10 @@ impl Table {
         let mut rows = Vec::new();
         for record in reader.from_reader(text.as_bytes()).into_records() {
             let record = record.map_err(|error| error.to_string())?;
-            let line = record.position().map_or(0, csv::Position::line);
+            // A record's position is that of any empty lines before it.
+            let empty_lines =
+                |at| text[at as usize..].bytes().take_while(|it| *it == b'\n').count();
+            let line = record.position().map_or(0, |it| it.line() + empty_lines(it.byte()) as u64);
             if record.iter().any(|cell| !cell.trim().is_empty()) {
                 rows.push(Row { line, cells: record.iter().map(String::from).collect() });
             }
@@ -51,12 +54,12 @@ impl Table {
         if rows.is_empty() {
             return Err("it is empty; expected a row of column names, and rows below it".into());
         }
-        let header = rows.remove(0).cells;
+        let Row { line: first, cells: header } = rows.remove(0);
         for Row { line, cells } in &mut rows {
             if cells.iter().skip(header.len()).any(|cell| !cell.trim().is_empty()) {
                 return Err(format!(
-                    "line {line} has more cells than there are columns; \
-                     put quotes around a cell that has a comma in it"
+                    "line {line} has more cells than line {first}, which must name the columns; \
+                     remove any title, and put quotes around a cell that has a comma in it"
                 ));
             }
             cells.resize(header.len(), String::new());

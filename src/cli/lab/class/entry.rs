@@ -30,6 +30,12 @@ impl Entry {
         !matches!(self.content, Content::Folder | Content::Closed(_))
     }
 
+    /// Whether a lab's folder comes with it.
+    pub fn is_ours(&self) -> bool {
+        self.path.iter().any(|name| is_ours(name))
+            || self.path.windows(2).any(|names| names == ["tests", "lab"])
+    }
+
     pub fn shown(&self) -> String {
         self.path.join("/")
     }
@@ -71,7 +77,6 @@ pub fn is_litter(name: &str) -> bool {
 
 /// Whether a lab's folder has this and the grader never takes it, whatever names are inside.
 pub fn is_ours(name: &str) -> bool {
-    let others =
-        ["support", "target", "tests", "Cargo.lock", "Cargo.toml", "HINTS.md", "README.md"];
+    let others = ["support", "target", "Cargo.lock", "Cargo.toml", "HINTS.md", "README.md"];
     name == MARKER || others.contains(&name)
 }

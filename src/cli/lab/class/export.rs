@@ -9,12 +9,13 @@
 //!
 //! Chapter: book/src/grading.md
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::entry::{Content, Entry, is_ours, is_text, is_zip, plain};
 use super::gradescope::{self, METADATA, Submitters};
-use crate::roster::Host;
+use crate::lab::catalogue;
+use crate::roster::{Host, letters};
 
 pub struct Class {
     pub hand_ins: Vec<Sent>,
@@ -57,13 +58,23 @@ impl Sent {
     }
 }
 
-pub fn sort_out(top: &Path, mut entries: Vec<Entry>) -> Class {
-    let mut top = top.to_owned();
-    while let Some(wrapper) = wrapper(&entries) {
-        top.push(wrapper);
-        entries.retain(|entry| entry.path.len() > 1);
-        entries.iter_mut().for_each(|entry| _ = entry.path.remove(0));
+pub fn sort_out(top: &Path, entries: Vec<Entry>) -> Class {
+    let (wrappers, mut inner) = (wrappers(&entries), BTreeMap::<String, Vec<Entry>>::new());
+    let (wrapped, own): (Vec<_>, _) =
+        entries.into_iter().partition(|entry| wrappers.contains(&entry.path[0]));
+    for mut entry in wrapped.into_iter().filter(|entry| entry.path.len() > 1) {
+        inner.entry(entry.path.remove(0)).or_default().push(entry);
     }
+    let mut class = one_level(top, own);
+    for (wrapper, entries) in inner {
+        let Class { hand_ins, remarks } = sort_out(&top.join(wrapper), entries);
+        class.hand_ins.extend(hand_ins);
+        class.remarks.extend(remarks);
+    }
+    class
+}
+
+fn one_level(top: &Path, entries: Vec<Entry>) -> Class {
     let mut hand_ins = BTreeMap::<String, (Option<Host>, Vec<Entry>)>::new();
     let (mut submitters, mut remarks) = (Submitters::new(), Vec::new());
     for mut entry in entries {
@@ -101,21 +112,41 @@ pub fn sort_out(top: &Path, mut entries: Vec<Entry>) -> Class {
     Class { hand_ins: hand_ins.into_iter().map(sent).collect(), remarks }
 }
 
-/// The one folder that holds all else, unless that is the hand-in of a class of one.
-fn wrapper(entries: &[Entry]) -> Option<String> {
-    let folder = &entries.first()?.path[0];
-    let mut inside: Vec<_> = entries.iter().filter_map(|entry| entry.path.get(1)).collect();
-    inside.dedup();
-    let is_exported =
-        |name: &str| moodle(name).or(canvas(name)).is_some() || name.starts_with("submission_");
-    let is_of_a_lab = |name: &str| name == "src" || is_ours(name) || is_text(name);
-    let is_around_an_export =
-        entries.iter().flat_map(|it| it.path.get(2)).any(|it| is_exported(it));
-    let holds_a_class = inside.iter().any(|it| is_exported(it))
-        || (inside.len() == 1 && is_around_an_export)
-        || (inside.len() > 1 && !inside.iter().any(|it| is_of_a_lab(it)));
-    let is_alone = entries.iter().all(|entry| entry.path[0] == *folder);
-    (is_alone && holds_a_class && !is_exported(folder)).then(|| folder.clone())
+/// The folders and zips that hold hand-ins, and are not one.
+fn wrappers(entries: &[Entry]) -> Vec<String> {
+    let folders: Vec<_> = entries.chunk_by(|one, other| one.path[0] == other.path[0]).collect();
+    let is_wrapper = |folder: &&[Entry]| {
+        let inside = names_at(1, folder.iter());
+        let is_an_export = inside.len() > 1 && inside.iter().all(|name| is_exported(name));
+        !is_exported(&folder[0].path[0])
+            && (is_an_export || (folders.len() == 1 && holds_a_class(folder)))
+    };
+    folders.iter().copied().filter(is_wrapper).map(|folder| folder[0].path[0].clone()).collect()
+}
+
+/// For the one folder that holds all else, which may be the hand-in of a class of one.
+fn holds_a_class(folder: &[Entry]) -> bool {
+    let inside = names_at(1, folder.iter());
+    let is_of_a_lab = |name: &&str| *name == "src" || is_ours(name) || is_text(name);
+    let code = folder.iter().filter(|it| plain(it.name()).ends_with(".rs") && !it.is_ours());
+    let authors = names_at(1, code).into_iter().filter(|name| !begins_as_a_labs_file(name));
+    inside.iter().any(|name| is_exported(name))
+        || (inside.len() == 1 && names_at(2, folder.iter()).into_iter().any(is_exported))
+        || (inside.len() > 1 && !inside.iter().any(is_of_a_lab))
+        || (authors.count() > 1 && !inside.contains("src"))
+}
+
+fn names_at<'a>(depth: usize, entries: impl Iterator<Item = &'a Entry>) -> BTreeSet<&'a str> {
+    entries.filter_map(|entry| entry.path.get(depth)).map(String::as_str).collect()
+}
+
+fn begins_as_a_labs_file(name: &str) -> bool {
+    let labs = catalogue::all().unwrap_or_default();
+    labs.iter().any(|lab| letters(name).starts_with(&letters(&lab.name)))
+}
+
+fn is_exported(name: &str) -> bool {
+    moodle(name).or(canvas(name)).is_some() || name.starts_with("submission_")
 }
 
 /// The student, and the name that they gave the file.

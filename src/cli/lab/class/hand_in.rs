@@ -23,10 +23,13 @@ impl From<String> for Blank {
     }
 }
 
+#[derive(Default)]
 pub struct Chosen {
     pub files: Files,
     /// Sentences about whatever was not as `lab start` left it.
     pub remarks: Vec<String>,
+    /// Why a 0 could not be trusted: a file that was passed over looks like the work.
+    pub doubt: Option<String>,
 }
 
 pub struct HandIn<'a>(pub &'a [Entry]);
@@ -69,8 +72,7 @@ impl<'a> HandIn<'a> {
     }
 
     pub fn choose(&self, assignment: Assignment) -> Result<Chosen, String> {
-        let (mut chosen, mut others) =
-            (Chosen { files: Files::new(), remarks: Vec::new() }, self.files());
+        let (mut chosen, mut others) = (Chosen::default(), self.files());
         for (name, starter) in folder::starters(assignment)? {
             let is_starter = |entry: &Entry| text(entry).is_ok_and(|text| is_same(text, &starter));
             let file = self.find(&name, is_starter)?;
@@ -80,7 +82,14 @@ impl<'a> HandIn<'a> {
                 chosen.remarks.push(format!("Graded {}.", file.shown()));
             }
             others.retain(|other| other.path != file.path && !is_starter(other));
-            chosen.files.insert(name, text(file)?.into());
+            let graded = text(file)?;
+            let mut rivals = others.clone();
+            rivals.retain(|it| may_be(it, &name) && !text(it).is_ok_and(|it| is_same(it, graded)));
+            if !rivals.is_empty() {
+                let (file, rivals) = (file.shown(), listed(&rivals));
+                chosen.doubt = Some(format!("{file} scores 0, and the work may be in {rivals}"));
+            }
+            chosen.files.insert(name, graded.into());
         }
         if !others.is_empty() {
             chosen.remarks.push(format!("Passed over {}.", listed(&others)));
@@ -90,10 +99,9 @@ impl<'a> HandIn<'a> {
 
     /// The work that is named most like `wanted`, or else the starter if there is no other work.
     fn find(&self, wanted: &str, is_starter: impl Fn(&Entry) -> bool) -> Result<&'a Entry, String> {
-        let (stem, extension) =
-            wanted.trim_start_matches("src/").rsplit_once('.').unwrap_or_default();
+        let (stem, extension) = split(wanted);
         let mut files = self.files();
-        files.retain(|file| plain(file.name()).ends_with(&format!(".{extension}")));
+        files.retain(|file| has_extension(file, extension));
         let (starters, work): (Vec<_>, Vec<_>) = files.into_iter().partition(|it| is_starter(it));
         let likeness = |file: &Entry| likeness(file.name(), stem);
         let best = work.iter().map(|it| likeness(it)).max();
@@ -114,9 +122,22 @@ impl<'a> HandIn<'a> {
 
     /// The student's own, without the rest of a lab's folder.
     fn files(&self) -> Vec<&'a Entry> {
-        let files = self.0.iter().filter(|entry| entry.is_file());
-        files.filter(|file| !file.path.iter().any(|name| is_ours(name))).collect()
+        self.0.iter().filter(|entry| entry.is_file() && !entry.is_ours()).collect()
     }
+}
+
+/// The stem and the extension of one of a lab's files.
+fn split(wanted: &str) -> (&str, &str) {
+    wanted.trim_start_matches("src/").rsplit_once('.').unwrap_or_default()
+}
+
+fn has_extension(file: &Entry, extension: &str) -> bool {
+    plain(file.name()).ends_with(&format!(".{extension}"))
+}
+
+fn may_be(file: &Entry, wanted: &str) -> bool {
+    let (stem, extension) = split(wanted);
+    has_extension(file, extension) || likeness(file.name(), stem) != Likeness::None
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

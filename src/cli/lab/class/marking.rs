@@ -80,7 +80,8 @@ fn prepare(arguments: &Arguments, seat: &Seat) -> Job {
 }
 
 fn mark(job: &Job, journal: &Journal) -> Result<Marked, Blank> {
-    let &(assignment, Chosen { ref files, ref remarks }) = job.as_ref().map_err(Blank::clone)?;
+    let &(assignment, Chosen { ref files, ref remarks, ref doubt }) =
+        job.as_ref().map_err(Blank::clone)?;
     let graded = journal.read(assignment, files).map(Ok).unwrap_or_else(|| {
         let run = || grade::run(assignment, assignment.lab.rubric(), Ok(files.clone()));
         // A fault of ours that one hand-in brings out must not cost the others their marks.
@@ -88,7 +89,10 @@ fn mark(job: &Job, journal: &Journal) -> Result<Marked, Blank> {
         let graded = graded.unwrap_or(Err("the grader itself failed on it".into()));
         graded.inspect(|graded| journal.write(assignment, files, graded))
     })?;
-    Ok(Marked { graded, remarks: remarks.clone() })
+    match doubt {
+        Some(doubt) if marks::total(&graded.marks).0 == 0 => Err(Blank::Unclear(doubt.clone())),
+        _ => Ok(Marked { graded, remarks: remarks.clone() }),
+    }
 }
 
 fn in_short(marked: &Result<Marked, Blank>) -> String {

@@ -78,12 +78,12 @@ pub fn grade(
     Ok(())
 }
 
-/// The student's own files in one upload, however they are nested, zipped or named.
-pub fn search(dir: &Path, assignment: Assignment) -> Result<Files, String> {
+/// The student's own files in one upload, however nested, zipped or named, and remarks on them.
+pub fn search(dir: &Path, assignment: Assignment) -> Result<(Files, Vec<String>), String> {
     let entries = upload::of_a_student(dir)?;
     let hand_in = HandIn(&entries);
     hand_in.check_is_whole().map_err(|(Blank::Missing(why) | Blank::Unclear(why))| why)?;
-    Ok(hand_in.choose(assignment)?.files)
+    hand_in.choose(assignment).map(|chosen| (chosen.files, chosen.remarks))
 }
 
 fn gather(arguments: &Arguments, options: &Options) -> Result<Vec<Sent>, String> {

@@ -57,8 +57,10 @@ impl<'a> Outputs<'a> {
             files.push((path.to_owned(), roster.gradebook(title, &scores(rows, roster))?));
         }
         if let Some(dir) = self.feedback {
-            let letters = names(rows).into_iter().zip(rows);
-            files.extend(letters.map(|(name, row)| (dir.join(name), feedback(row).into())));
+            let letters = names(rows).into_iter().map(|name| dir.join(name)).zip(rows);
+            // Whoever is missing from this run may have been graded in an earlier one.
+            let letters = letters.filter(|(path, row)| row.seat.sent.is_some() || !path.exists());
+            files.extend(letters.map(|(path, row)| (path, feedback(row).into())));
         }
         if rows.iter().all(|row| row.marked.is_err()) {
             files.retain(|(path, _)| !fs::metadata(path).is_ok_and(|older| older.len() > 0));

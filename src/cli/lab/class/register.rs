@@ -9,7 +9,7 @@ use super::entry::Entry;
 use super::export::Sent;
 use super::hand_in::Blank;
 use crate::lab::catalogue::Lab;
-use crate::roster::{Host, Roster, Student, letters};
+use crate::roster::{Host, Roster, Student};
 
 /// What one row of the CSV is about: a hand-in, a student, or both.
 pub struct Seat<'a> {
@@ -35,51 +35,51 @@ pub fn seat<'a>(sent: &'a [Sent], roster: Option<&'a Roster>, lab: Option<&Lab>)
     };
     let authors: Vec<_> = sent.iter().map(|sent| (sent, authors(sent, roster, lab))).collect();
     let sent_by = |student| {
-        let theirs =
-            authors.iter().filter(move |(_, by)| by.as_ref().is_ok_and(|by| by.contains(&student)));
-        theirs.map(|(sent, _)| *sent)
+        authors.iter().filter(move |(_, by)| by.contains(&Ok(student))).map(|(sent, _)| *sent)
     };
 
     let mut seats = Vec::new();
     for (sent, by) in &authors {
-        match by {
-            Ok(students) => seats.extend(students.iter().map(|&student| Seat {
+        seats.extend(by.iter().map(|author| match author {
+            &Ok(student) => Seat {
                 rival: sent_by(student).find(|other| !std::ptr::eq(*other, *sent)),
                 ..seat(Some(*sent), Author::Enrolled(roster, student))
-            })),
-            Err(why) => seats.push(seat(Some(*sent), Author::Unknown(why.clone()))),
-        }
+            },
+            Err(why) => seat(Some(*sent), Author::Unknown(why.clone())),
+        }));
     }
     let absent = (0..roster.students.len()).filter(|&student| sent_by(student).next().is_none());
     seats.extend(absent.map(|student| seat(None, Author::Enrolled(roster, student))));
     seats
 }
 
+/// Each of its authors, or why the roster does not say who that is. There is at least one.
+///
 /// A host's number decides, if the roster has such numbers. Two students may share a name.
-fn authors(sent: &Sent, roster: &Roster, lab: Option<&Lab>) -> Result<BTreeSet<usize>, String> {
+fn authors(sent: &Sent, roster: &Roster, lab: Option<&Lab>) -> BTreeSet<Result<usize, String>> {
+    let name = sent.name();
     if let Some((host, number)) = &sent.number
-        && let Some(mut found) = roster.numbered(*host, number)
+        && let Some(found) = roster.numbered(*host, number)
     {
         // Moodle numbers a group's hand-in too, and from another sequence.
-        let is_named = |student: &Student| letters(&sent.name()).contains(&letters(&student.name));
-        found.retain(|&student| *host != Host::Moodle || is_named(&roster.students[student]));
+        let confirm = |index: usize| match &roster.students[index] {
+            student if *host != Host::Moodle || student.is_named_in(&name) => Ok(index),
+            other => Err(format!("the roster has {number} as the number of {}", other.name)),
+        };
         if !found.is_empty() {
-            return Ok(found.into_iter().collect());
+            return found.into_iter().map(confirm).collect();
         } else if *host != Host::Gradescope {
-            return Err(format!("{} is not on the roster", sent.name()));
+            return [Err(format!("{name} is not on the roster"))].into();
         }
     }
-    let find = |names: &[String]| {
+    let find = |names: &Vec<String>| {
         let attempts = names.iter().map(|name| roster.find(name));
-        attempts.reduce(|first, next| first.or_else(|why| next.map_err(|_| why)))
+        let found = attempts.reduce(|first, next| first.or_else(|why| next.map_err(|_| why)));
+        found.unwrap_or(Err("it has no name".into()))
     };
-    let unsigned = [names_in(&sent.name(), lab)];
+    let unsigned = [names_in(&name, lab)];
     let people = if sent.people.is_empty() { &unsigned[..] } else { &sent.people };
-    let found: Vec<_> = people.iter().filter_map(|names| find(names)).collect();
-    match found.iter().flatten().copied().collect::<BTreeSet<_>>() {
-        students if !students.is_empty() => Ok(students),
-        _ => Err(found.into_iter().find_map(Result::err).unwrap_or("it has no name".into())),
-    }
+    people.iter().map(find).collect()
 }
 
 /// What may be the student in `jane.zip`, `jane_execute.rs` or `course-execute-jane`.
