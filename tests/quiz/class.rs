@@ -159,6 +159,33 @@ fn a_zero_is_earned_and_what_cannot_be_judged_is_blank() {
 }
 
 #[test]
+fn a_misspelt_event_is_blank_and_a_misplaced_one_is_wrong() {
+    let (marks, _) = Class::new().mark(|answers| {
+        answers[0][question(3)] = "t1:read-ctl t2 t1".into();
+        // The slip is found although an earlier turn does not fit.
+        answers[1][question(3)] = "w9 w1:check_queue".into();
+        answers[2][question(3)] = "t1:times-out t2 t1".into();
+    });
+    assert_eq!(scores(&marks), ["", "", "4"]);
+    assert!(marks[0][9].contains("no event is called `read-ctl`"), "{marks:?}");
+    assert!(marks[1][9].contains("no event is called `check_queue`"), "{marks:?}");
+}
+
+#[test]
+fn letters_with_a_dash_are_blank_if_a_range_would_mean_others() {
+    let class = Class::new();
+    let mark = |answer: &str| class.mark(|rows| rows[0][question(2)] = answer.into()).0.remove(0);
+    for answer in ["b-d", "(B) \u{2013} (D)", "d-b", "b..d", "a-b-d"] {
+        let row = mark(answer);
+        assert!(row[2].is_empty() && row[9].contains("may be a range"), "{answer}: {row:?}");
+    }
+    for (answer, meaning) in [("b-c", "b c"), ("b-c-d", "b c d"), ("b-d, c", "b c d"), ("b-", "b")]
+    {
+        assert_eq!(mark(answer), mark(meaning));
+    }
+}
+
+#[test]
 fn no_row_and_no_student_is_passed_over() {
     let (marks, report) = Class::new().mark(|answers| {
         answers.push(answers[0].clone());

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use super::graph::{Graph, Miss};
 use super::questions::guards;
-use super::questions::question::{Kind, Question};
+use super::questions::question::{Kind, Question, parse};
 use super::questions::race::Race;
 
 pub enum Verdict {
@@ -32,11 +32,25 @@ fn letters(question: &Question, answer: &str) -> Verdict {
     if chosen.is_empty() || !chosen.is_subset(&offered) {
         let last = offered.last().expect("there are choices");
         Verdict::Unclear(format!("expected letters from a to {last}"))
+    } else if let Some(letter) = spanned(answer).find(|letter| !chosen.contains(letter)) {
+        Verdict::Unclear(format!("it may be a range, with {letter} in it; expected each letter"))
     } else if chosen == question.right_letters().collect() {
         Verdict::Right
     } else {
         Verdict::Wrong(format!("the answer is {}", question.answer()))
     }
+}
+
+/// The letters that it takes in if `b-d` or `b..d` is a range.
+fn spanned(answer: &str) -> impl Iterator<Item = char> {
+    let dashed = answer.replace("..", "-").replace(['\u{2013}', '\u{2014}', '\u{2026}'], "-");
+    let parts: Vec<_> = dashed.split('-').filter(|it| it.contains(char::is_alphabetic)).collect();
+    let ranges = parts.windows(2).filter_map(|pair| {
+        let from = pair[0].chars().rfind(|c| c.is_alphabetic())?;
+        let to = pair[1].chars().find(|c| c.is_alphabetic())?;
+        Some(from.min(to)..=from.max(to))
+    });
+    ranges.collect::<Vec<_>>().into_iter().flatten()
 }
 
 fn schedule(question: &Question, answer: &str) -> Verdict {
@@ -46,6 +60,10 @@ fn schedule(question: &Question, answer: &str) -> Verdict {
         tight.trim_end_matches('.').split(is_gap).filter(|it| !it.is_empty()).collect();
     if !turns.iter().all(|turn| is_turn(turn)) {
         return Verdict::Unclear("expected turns such as `t1:reads-ctl t2 t1`".into());
+    }
+    let untils = turns.iter().filter_map(|turn| Some(turn.split_once(':')?.1));
+    if let Some(slip) = untils.filter(|it| !it.starts_with('+')).find(|it| !is_event(it)) {
+        return Verdict::Unclear(format!("no event is called `{slip}`"));
     }
 
     let mut races = guards::ALL.iter().flat_map(Race::all_without);
@@ -67,7 +85,13 @@ fn schedule(question: &Question, answer: &str) -> Verdict {
 fn is_turn(turn: &str) -> bool {
     let (thread, until) = turn.split_once(':').unzip();
     let number = thread.unwrap_or(turn).strip_prefix(['t', 'w']);
-    let is_word = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "+-".contains(c));
+    let is_word = |word: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || "+-_".contains(c));
     number.is_some_and(|number| number.parse::<u8>().is_ok())
         && until.is_none_or(|until| (1..=20).contains(&until.len()) && is_word(until))
+}
+
+/// The library has the list of events. It checks a turn's spelling before it looks for a race.
+fn is_event(name: &str) -> bool {
+    let refusal = parse("pool core=1 max=1").replay(&format!("t1:{name}")).err();
+    !refusal.is_some_and(|it| it.to_string().contains("THREAD:EVENT"))
 }
