@@ -12,5 +12,6 @@ mod support;
 
 mod class;
 mod command;
+mod guessing;
 mod papers;
 mod recordings;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use poolbook::scenario::{Scenario, Summarizer};
 
@@ -133,10 +134,16 @@ fn a_race_has_two_parts_and_each_right_ending_replays() {
 #[test]
 fn a_load_needs_three_to_eight_workers() {
     for question in of_kind(Kind::Settings) {
-        let met: Scenario = question.key.run.scenario.parse().unwrap();
-        let totals = met.summarize(&Summarizer::new()).unwrap();
-        assert!((3..=8).contains(&totals.largest), "{met}");
-        assert_eq!(totals.completed, totals.offered);
+        let (_, load) = question.scenario.split_once('\n').unwrap();
+        let (_, wait) = question.asks.split_once("wait more than ").unwrap();
+        let wait = Duration::from_secs(wait.split_once('s').unwrap().0.parse().unwrap());
+        let is_enough = |workers| {
+            let fixed: Scenario =
+                format!("pool core={workers} max={workers}\n{load}").parse().unwrap();
+            let totals = fixed.summarize(&Summarizer::new()).unwrap();
+            totals.completed == totals.offered && totals.wait.max <= wait
+        };
+        assert!(!is_enough(2) && is_enough(8), "{load}");
     }
 }
 

@@ -12,7 +12,8 @@ use poolbook::scenario::{Playback, Standing};
 use super::myths::Myth;
 use super::question::{Idea, counted, tasks};
 
-/// A scenario, and the endings that misconceptions predict for it. The pool supplies the true ones.
+/// A scenario, and the endings that one or two misconceptions predict for it. The pool supplies the
+/// true ones.
 pub struct Draft {
     pub idea: Idea,
     pub lines: Vec<String>,

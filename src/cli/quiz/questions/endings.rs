@@ -14,7 +14,14 @@ use super::question::{Choice, Idea, Key, Kind, Question, Run, parse, task, tasks
 const CHOICES: usize = 4;
 
 pub fn question(dice: &mut Dice) -> Question {
-    let drafts = [room_at_last, last_place, late_for_shutdown, late_for_stop, first_and_last];
+    let drafts = [
+        room_at_last,
+        last_place,
+        late_for_shutdown,
+        behind_a_queue,
+        late_for_stop,
+        first_and_last,
+    ];
     let Draft { idea, lines, working, believed } = dice.pick(&drafts)(dice);
     let scenario = lines.join("\n");
     let found = parse(&scenario).explore(&Explorer::new()).expect("every schedule fits");
@@ -115,6 +122,32 @@ fn late_for_shutdown(dice: &mut Dice) -> Draft {
             late = task(late),
         ),
         believed: vec![(NO_WORKERS_IS_THE_END, ended(Queued)), (SHUTDOWN_DROPS, ended(Discarded))],
+    }
+}
+
+fn behind_a_queue(dice: &mut Dice) -> Draft {
+    let late = dice.number(3..=4);
+    let dropped = |status| {
+        Ending::new(RunState::Terminated, 0, late + 1, |task| match task {
+            0 => Done,
+            _ if task < late => Discarded,
+            _ => status,
+        })
+    };
+    Draft {
+        idea: ACCOUNTED_FOR,
+        lines: vec![
+            format!("pool core=1 max={}", dice.number(1..=2)),
+            format!("execute {}", tasks(0..late)),
+            race(dice, &format!("execute {}", task(late)), "shutdown"),
+            "finish A".into(),
+        ],
+        working: format!(
+            "If the submitter sees the shutdown, {late} is rejected. Otherwise {late} stays in the \
+             queue. Either way the worker goes on with the queue, and takes B.",
+            late = task(late),
+        ),
+        believed: vec![(SHUTDOWN_DROPS, dropped(Discarded)), (SHUTDOWN_DROPS, dropped(Rejected))],
     }
 }
 

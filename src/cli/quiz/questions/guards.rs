@@ -23,13 +23,13 @@ pub struct Guard {
     pub races: &'static [(&'static str, &'static str)],
 }
 
-const LOCKED_LOOK: (Myth, &str) =
-    (CAS_AFTER_SHUTDOWN, "`add_worker` reads the state again under the main lock");
-const CORE_MARK: (Myth, &str) =
-    (FIRST_ARE_CORE, "A worker that began as a core thread never retires");
-const EXIT_HANDLER: (Myth, &str) =
-    (HANDLER_COUNTS, "The exit handler takes every leaving worker off the count");
+const EXIT_HANDLER: (Myth, &str) = (
+    HANDLER_COUNTS,
+    "The exit handler lowers the count for every worker that leaves, even if it has retired",
+);
 
+/// Some are worded more briefly than their suspects and some more fully, so that the wording does
+/// not give the answer away. `tests/quiz/guessing.rs` measures that.
 pub const ALL: &[Guard] = &[
     Guard {
         name: "recheck",
@@ -39,8 +39,8 @@ pub const ALL: &[Guard] = &[
         working: "The submitter reads RUNNING, and is stopped before it queues. The pool shuts down \
                   and terminates, as its queue is empty. Then the task goes in, and stays there.",
         suspects: [
-            LOCKED_LOOK,
-            (GONE_IS_RUNNING, "A worker gets every task that `execute` does not take back"),
+            (CAS_AFTER_SHUTDOWN, "`add_worker` reads the state again under the main lock"),
+            (GONE_IS_RUNNING, "A worker gets what `execute` cannot take back"),
         ],
         races: &[
             ("pool core=0 max=2\nrace execute A | shutdown-now", "t1:reads-ctl t2 t1"),
@@ -59,8 +59,12 @@ pub const ALL: &[Guard] = &[
         working: "One submitter reads ctl in `add_worker`, sees a free slot, and is stopped. The \
                   other takes that slot. The first then raises the count on its old reading.",
         suspects: [
-            LOCKED_LOOK,
-            (GROWS_FIRST, "`execute` starts workers up to the maximum before it tries the queue"),
+            (
+                CAS_AFTER_SHUTDOWN,
+                "`add_worker` takes the main lock, and reads the state again before it starts a \
+                 worker",
+            ),
+            (GROWS_FIRST, "`execute` grows the pool before it queues"),
         ],
         races: &[
             (
@@ -80,11 +84,18 @@ pub const ALL: &[Guard] = &[
     Guard {
         name: "plain-decrement",
         idea: Idea { name: "Retiring with a CAS", chapter: "get-task" },
-        does: "An idle worker lowers the count only if ctl is still as it last saw it",
+        does: "An idle worker retires with a CAS",
         harm: "time-outs take the pool below its core size",
         working: "Two workers time out. One reads a count above core, and is stopped. The other \
                   reads the same count and retires. The first then retires on its old reading.",
-        suspects: [CORE_MARK, EXIT_HANDLER],
+        suspects: [
+            (
+                FIRST_ARE_CORE,
+                "A worker that began as a core thread is marked, and stays in the pool when it is \
+                 idle",
+            ),
+            EXIT_HANDLER,
+        ],
         races: &[
             (
                 "pool core=1 max=2 queue=handoff\nexecute A B\nfinish A B\nrace advance 60s",
@@ -103,11 +114,17 @@ pub const ALL: &[Guard] = &[
     Guard {
         name: "minimum-of-one",
         idea: Idea { name: "The last look at the queue", chapter: "run-worker" },
-        does: "A worker that has retired looks at the queue once more",
+        does: "Having retired, a thread looks at the queue once more",
         harm: "a task is left in the queue of a running pool that has no worker",
         working: "The worker times out, finds the queue empty, and is stopped before it lowers the \
                   count. The submitter queues its task, sees one worker, and starts nobody.",
-        suspects: [CORE_MARK, (ONLY_CRASHES_REPLACED, "A worker that dies of a panic is replaced")],
+        suspects: [
+            (FIRST_ARE_CORE, "A worker that began as a core thread never retires"),
+            (
+                ONLY_CRASHES_REPLACED,
+                "A worker that has died of a panic is replaced, if a task is still in the queue",
+            ),
+        ],
         races: &[
             (
                 "pool core=0 max=1 queue=2\nexecute A\nfinish A\nrace advance 60s | execute B",
@@ -131,7 +148,7 @@ pub const ALL: &[Guard] = &[
         working: "With its lock taken, the worker reads RUNNING, and is stopped. `shutdown_now` sets \
                   its flag. The worker takes that for an old interrupt, and clears it.",
         suspects: [
-            (STOP_KILLS, "`shutdown_now` ends a task that has already begun"),
+            (STOP_KILLS, "`shutdown_now` ends a running task"),
             (STOP_SPARES, "`shutdown_now` does not interrupt a worker whose lock is held"),
         ],
         races: &[

@@ -20,6 +20,10 @@ pub const GROWS_FIRST: Myth = Myth {
     saying: "The pool grows to its maximum, and then queues",
     truth: "It grows past core only when the queue refuses a task.",
 };
+pub const QUEUES_AT_MAX: Myth = Myth {
+    saying: GROWS_FIRST.saying,
+    truth: "At its maximum it rejects what the queue refuses, and a hand-off holds no tasks.",
+};
 pub const STARTS_IN_ORDER: Myth = Myth {
     saying: "Tasks start in the order in which they came",
     truth: "A new worker starts with the new task, and a scheduled pool goes by due time.",

@@ -3,7 +3,7 @@
 //! Chapter: book/src/quiz.md
 
 use poolbook::RunState;
-use poolbook::scenario::Status::*;
+use poolbook::scenario::Status::{self, *};
 
 use super::dice::Dice;
 use super::ending::{Draft, Ending, in_order};
@@ -11,16 +11,23 @@ use super::myths::*;
 use super::question::{Choice, Idea, Key, Kind, Question, Run, counted, parse, task, tasks};
 
 const TASKS: usize = 6;
+const CHOICES: usize = 3;
 
 pub fn question(dice: &mut Dice) -> Question {
-    let drafts = [admission, retirement, stop, draining, due_times];
+    let drafts = [admission, retirement, stop, orderly_end, draining, due_times];
     let Draft { idea, lines, working, believed } = dice.pick(&drafts)(dice);
     let scenario = lines.join("\n");
     let played = parse(&scenario).play().expect("the pool is intact");
     let after = Ending::of_each_line(&played);
 
     let mut choices = vec![Choice::right(&after[after.len() - 1])];
-    choices.extend(believed.into_iter().map(|(myth, ending)| Choice::wrong(ending, Some(myth))));
+    // A misconception may happen to give the true ending, or the same as another.
+    for (myth, ending) in dice.shuffled(believed) {
+        if choices.iter().all(|choice| choice.text != ending.to_string()) {
+            choices.push(Choice::wrong(ending, Some(myth)));
+        }
+    }
+    choices.truncate(CHOICES);
     let steps = lines.iter().zip(&after).skip(1).map(|(line, it)| format!("> {line}\n  {it}"));
     let steps = Some(steps.collect::<Vec<_>>().join("\n"));
     Question {
@@ -91,58 +98,112 @@ fn retirement(dice: &mut Dice) -> Draft {
 }
 
 fn stop(dice: &mut Dice) -> Draft {
-    let size = dice.number(2..=4);
-    let split = dice.number(1..=size - 1);
-    let mut starts = [0..split, split..size].map(|group| format!("execute {}", tasks(group)));
-    starts[dice.number(0..=1)] += " on-interrupt=ignore";
-    let [first, second] = starts;
-    let all = |status| move |task| if task < size { status } else { Returned };
+    let size = dice.number(2..=3);
+    let (split, max) = (dice.number(1..=size - 1), size + dice.number(1..=2));
+    let groups =
+        [(0..split, dice.is_heads()), (split..size, dice.is_heads()), (size..TASKS, false)];
+    let mut lines = vec![format!("pool core={size} max={max}")];
+    lines.extend(groups.iter().map(|(group, ignores)| {
+        let option = if *ignores { " on-interrupt=ignore" } else { "" };
+        format!("execute {}{option}", tasks(group.clone()))
+    }));
+    lines.push("shutdown-now".into());
+
+    let ignores = |task| groups.iter().any(|(group, ignores)| *ignores && group.contains(&task));
+    let stopped = |workers, runs_on: &dyn Fn(usize) -> bool| {
+        winding_down(RunState::Stop, |task| match task {
+            _ if task >= workers => Returned,
+            _ if runs_on(task) => Running,
+            _ => Interrupted,
+        })
+    };
     Draft {
         idea: Idea { name: "An interrupt is only a request", chapter: "interrupts" },
-        lines: vec![
-            format!("pool core={size} max={}", size + dice.number(0..=2)),
-            first,
-            second,
-            format!("execute {}", tasks(size..TASKS)),
-            "shutdown-now".into(),
-        ],
+        lines,
         working: format!(
-            "`shutdown_now` returns the queue, which is {}, and interrupts every worker. A task \
-             that ignores the interrupt keeps its worker, so the pool stays in STOP.",
+            "`shutdown_now` returns the queue, which is {}, and interrupts every worker. The pool \
+             stays in STOP only if a task ignores the interrupt, and so keeps its worker.",
             tasks(size..TASKS),
         ),
         believed: vec![
-            (STOP_KILLS, Ending::new(RunState::Terminated, 0, TASKS, all(Interrupted))),
-            (STOP_SPARES, Ending::new(RunState::Stop, size, TASKS, all(Running))),
+            (STOP_KILLS, stopped(size, &|_| false)),
+            (STOP_SPARES, stopped(size, &|_| true)),
+            (GROWS_FIRST, stopped(max, &ignores)),
+            (GROWS_FIRST, stopped(max, &|_| false)),
+        ],
+    }
+}
+
+fn orderly_end(dice: &mut Dice) -> Draft {
+    let core = dice.number(3..=4);
+    let (max, finished) = (core + 1, dice.number(TASKS - core - 1..=core));
+    let ending = |started, rest| {
+        winding_down(RunState::Shutdown, |task| match task {
+            _ if task < finished => Done,
+            _ if task < started => Running,
+            _ => rest,
+        })
+    };
+    Draft {
+        idea: Idea { name: "An accepted task is never lost", chapter: "shutdown" },
+        lines: vec![
+            format!("pool core={core} max={max}"),
+            format!("execute {}", tasks(0..TASKS)),
+            "shutdown".into(),
+            format!("finish {}", tasks(0..finished)),
+        ],
+        working: format!(
+            "The queue takes {} and is not full, so there are {core} workers. `shutdown` leaves \
+             the queue as it is. A worker that finishes takes the next task, or leaves if there is \
+             none.",
+            tasks(core..TASKS),
+        ),
+        believed: vec![
+            (SHUTDOWN_DROPS, ending(core, Discarded)),
+            (SHUTDOWN_DROPS, ending(max, Discarded)),
+            (GROWS_FIRST, ending(max + finished, Queued)),
         ],
     }
 }
 
 fn draining(dice: &mut Dice) -> Draft {
-    let (max, panics) = (dice.number(1..=3), dice.number(1..=3));
-    let ended = |rest| {
-        Ending::new(RunState::Terminated, 0, TASKS, move |task| match task {
-            _ if task < panics => Done,
-            _ if task == panics => Panicked,
-            _ => rest,
-        })
+    let (max, takes) = (dice.number(2..=3), dice.number(2..=5));
+    let rounds = *dice.pick(&[1, 2, 5, 6]);
+    let after_the_panic = |status: &dyn Fn(usize) -> Status| {
+        winding_down(RunState::Shutdown, |task| if task == 0 { Panicked } else { status(task) })
+    };
+    let on_max_workers = |task| match task {
+        _ if task <= rounds * max => Done,
+        _ if task <= (rounds + 1) * max => Running,
+        _ => Queued,
     };
     Draft {
         idea: Idea { name: "When a pool may terminate", chapter: "try-terminate" },
         lines: vec![
             format!("pool core={} max={max}", dice.number(0..=1)),
-            format!("execute {}", tasks(0..TASKS)),
-            format!("finish {}", tasks(0..panics)),
+            format!("execute {} takes={takes}s", tasks(0..TASKS)),
             "shutdown".into(),
-            format!("panic {}", task(panics)),
+            "panic A".into(),
+            format!("advance {}s", rounds * takes + 1),
         ],
         working: format!(
             "The queue is never full, so there is one worker, and the panic ends it. The queue \
-             still holds {}, so the pool may not terminate. The worker starts its replacement.",
-            tasks(panics + 1..TASKS),
+             still holds {}, so the pool may not terminate yet. The worker starts its replacement, \
+             which gets through a task every {takes}s.",
+            tasks(1..TASKS),
         ),
-        believed: vec![(NO_WORKERS_IS_THE_END, ended(Queued)), (SHUTDOWN_DROPS, ended(Discarded))],
+        believed: vec![
+            (NO_WORKERS_IS_THE_END, after_the_panic(&|_| Queued)),
+            (SHUTDOWN_DROPS, after_the_panic(&|_| Discarded)),
+            (GROWS_FIRST, after_the_panic(&on_max_workers)),
+        ],
     }
+}
+
+/// A pool that has been put in this state keeps a worker for each running task, and ends with them.
+fn winding_down(state: RunState, status: impl Fn(usize) -> Status) -> Ending {
+    let workers = (0..TASKS).filter(|task| status(*task) == Running).count();
+    Ending::new(if workers == 0 { RunState::Terminated } else { state }, workers, TASKS, status)
 }
 
 fn due_times(dice: &mut Dice) -> Draft {
