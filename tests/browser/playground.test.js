@@ -147,3 +147,36 @@ test("a word from the list is typed in at the caret's line", () =>
       .click();
     assert.match(await textOf(tab), /^pool core=1 max=1 policy=[\w-]+ # note\nprestart/);
   }));
+
+async function win(host) {
+  await host.locator(".mover-step").first().click();
+  await press(host, "Run t2 until it blocks or ends");
+  await press(host, "Play out");
+  await host.getByText("You broke it").waitFor();
+}
+
+test("each race keeps its own game, and the oldest is forgotten first", () =>
+  book.withTab({}, async (tab) => {
+    const takeOut = (guard) => tab.getByRole("combobox", { name: "Take out" }).selectOption(guard);
+    await startFrom(tab, "Lose a task");
+    await win(tab);
+    await takeOut("");
+    await tab.getByText("0 moves").waitFor();
+    await press(tab, "Play out");
+    await tab.getByText("No invariant is broken").waitFor();
+    await takeOut("recheck");
+    await tab.getByText("You broke it").waitFor();
+
+    const turnTo = (task) =>
+      retype(tab.locator(".desk"), `pool preset=single\nrace execute ${task}`);
+    const most = await tab.evaluate("MAX_KEPT_GAMES");
+    for (let count = 0; count <= most; count++) {
+      await turnTo(`T${count}`);
+      await tab.locator(".mover-step", { hasText: `execute T${count}` }).click();
+      await tab.getByText("1 move", { exact: true }).waitFor();
+    }
+    await turnTo("T0");
+    await tab.getByText("0 moves").waitFor();
+    await turnTo("T1");
+    await tab.getByText("1 move", { exact: true }).waitFor();
+  }));

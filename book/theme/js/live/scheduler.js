@@ -2,6 +2,33 @@
 
 /** One press makes at most this many moves, since a race need not end. */
 const MAX_MOVES_A_PRESS = 200;
+/** The games of this many races are kept. */
+const MAX_KEPT_GAMES = 20;
+
+/** The reader's presses in each race, that last on view first. */
+class KeptGames {
+  #memory = new Memory("games");
+
+  /** @returns {{ setup: Setup, presses: string[][] }[]} */
+  #all() {
+    return this.#memory.read() ?? [];
+  }
+
+  /** @param {Setup} setup */
+  read(setup) {
+    return this.#all().find((game) => isSameRace(game.setup, setup))?.presses ?? [];
+  }
+
+  /**
+   * @param {Setup} setup
+   * @param {string[][]} presses A game with none takes no room.
+   */
+  write(setup, presses) {
+    const games = this.#all().filter((game) => !isSameRace(game.setup, setup));
+    if (presses.length > 0) games.unshift({ setup, presses });
+    this.#memory.write(games.slice(0, MAX_KEPT_GAMES));
+  }
+}
 
 class Scheduler {
   /** @param {(schedule: string) => void} stepThrough */
@@ -15,15 +42,14 @@ class Scheduler {
     this.queue = Promise.resolve();
     this.view = new RaceView(this);
     this.root = element("div", "");
-    this.memory = new Memory("scheduler");
+    this.kept = new KeptGames();
   }
 
   /** @param {Run} run */
   show({ setup }) {
     this.act(() => {
       if (isSameRace(this.setup, setup)) return;
-      const kept = this.memory.read();
-      this.presses = isSameRace(kept?.setup, setup) ? kept.presses : [];
+      this.presses = this.kept.read(setup);
       this.setup = setup;
       this.view = new RaceView(this);
       refill(this.root, this.view.root);
@@ -93,11 +119,7 @@ class Scheduler {
     const carryOut = async () => {
       await change();
       const game = await this.ask();
-      if (
-        game.path.length > 0 ||
-        isSameRace(this.memory.read()?.setup, /** @type {Setup} */ (this.setup))
-      )
-        this.memory.write({ setup: this.setup, presses: this.presses });
+      if (this.setup) this.kept.write(this.setup, this.presses);
       this.view.show(game, this.judge(game), mover);
     };
     const complain = (/** @type {unknown} */ error) =>
