@@ -122,3 +122,26 @@ test("an edit outlives a reload, another starting point, and a visit with no lin
     await open(tab, `${book.served}playground.html`);
     assert.equal(await box.inputValue(), text);
   }));
+
+test("a link's experiment outlives a jump to a heading or a search of the book, and a reload", () =>
+  book.withTab({}, async (tab) => {
+    for (const leave of [
+      async () => {
+        await tab.locator("#mdbook-sidebar").getByRole("link", { name: "Links" }).click();
+        await tab.waitForFunction(() => scrollY > 0);
+      },
+      async () => {
+        await tab.locator("#mdbook-search-toggle").click();
+        await tab.locator("#mdbook-searchbar").pressSequentially("queue");
+        await tab.waitForURL(/search=queue/);
+      },
+    ]) {
+      await open(tab, `${book.served}playground.html#${PINNED[1][0]}`);
+      await tab.waitForFunction(() => history.state);
+      await leave();
+      await tab.reload();
+      await mounted(tab);
+      await settled(tab);
+      assert.match(await tab.locator(".results").innerText(), PINNED[1][1]);
+    }
+  }));

@@ -27,6 +27,11 @@ function copyButton(label, text, fallback) {
   return control;
 }
 
+/** @typedef {{ setup: Setup, title?: string, view?: ViewName }} Visit The title is a starter's. */
+
+/** @type {(starter: Starter) => Visit} */
+const visitTo = (starter) => ({ setup: starter, title: starter.title, view: starter.view });
+
 class Playground {
   /**
    * @param {HTMLElement} host
@@ -37,6 +42,8 @@ class Playground {
     const session = (this.session = new Session({ scenario: "", without: "", schedule: "" }));
     /** The reader's last experiment, for a visit that names none. */
     this.draft = new Memory("playground");
+    /** What this tab last showed, and at which address. */
+    this.lastVisit = new Memory("playground visit", "sessionStorage");
     /** What was opened. Until the reader changes it, it does not replace the draft. */
     this.opened = session.setup;
     this.timer = 0;
@@ -45,7 +52,7 @@ class Playground {
     /** @type {Starter | undefined} */
     this.starter = undefined;
     this.choices = this.starters.map((starter) =>
-      button(starter.title, () => this.turnTo(starter, starter)),
+      button(starter.title, () => this.turnTo(visitTo(starter))),
     );
     this.advice = announcer("advice");
 
@@ -69,7 +76,7 @@ class Playground {
       editor.root,
       failure,
       phraseBook(editor),
-      guardPicker(session, catalogue, (setup) => this.turnTo(setup)),
+      guardPicker(session, catalogue, (setup) => this.turnTo({ setup, view: "steps" })),
       element("div", "toolbar", element("span", "caption", "Copy"), ...copiers),
       copied,
     );
@@ -94,57 +101,61 @@ class Playground {
 
   start() {
     this.session.watch(() => {
-      this.keepDraft();
+      this.keep();
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.writeAddress(), ADDRESS_PAUSE_MS);
     });
-    addEventListener("popstate", () => experimentIn(location.hash) && this.readAddress());
-    this.readAddress();
+    addEventListener("popstate", () => this.readAddress());
+
+    // The address may be a keystroke behind, or be that of a heading or a search of the book.
+    const last = isNewVisit() ? null : this.lastVisit.read();
+    if (last && (last.hash === location.hash || !experimentIn(location.hash))) this.open(last);
+    else if (!this.readAddress()) {
+      const setup = this.draft.read();
+      this.open(setup ? { setup } : visitTo(this.starters[0]));
+    }
   }
 
-  keepDraft() {
+  /** @returns {Visit} */
+  get visit() {
+    return { setup: this.session.setup, title: this.starter?.title, view: this.results.wanted };
+  }
+
+  keep() {
     const { setup } = this.session;
-    if (!isSame(setup, this.opened)) this.draft.write({ ...setup, after: location.hash });
+    if (!isSame(setup, this.opened)) this.draft.write(setup);
+    this.lastVisit.write({ ...this.visit, hash: location.hash });
   }
 
+  /** Opens the experiment in the address. False if it has none. */
   readAddress() {
-    const { title, view } = history.state ?? {};
-    const starter = this.starters.find((it) => it.title === title);
-    const [linked, draft] = [experimentIn(location.hash), this.draft.read()];
-    // After a reload the address may be a keystroke behind the draft.
-    const isBehind = history.state && !this.session.latest && draft?.after === location.hash;
-    if (linked) this.open(isBehind ? draft : linked, starter, view ?? "trace");
-    else if (draft) this.open(draft, undefined, "trace");
-    else this.open(this.starters[0], this.starters[0]);
+    const setup = experimentIn(location.hash);
+    if (!setup) return false;
+    this.open(history.state?.setup ? history.state : { setup });
+    return true;
   }
 
   writeAddress() {
     clearTimeout(this.timer);
     const link = linkTo(this.session.setup);
-    const state = { title: this.starter?.title, view: this.results.wanted };
-    history.replaceState(state, "", link.slice(link.indexOf("#")));
-    this.keepDraft();
+    history.replaceState(this.visit, "", link.slice(link.indexOf("#")));
+    this.keep();
   }
 
   /**
    * Opens another experiment. Back returns to this one.
-   * @param {Setup} setup
-   * @param {Starter} [starter]
+   * @param {Visit} visit
    */
-  turnTo(setup, starter) {
+  turnTo(visit) {
     this.writeAddress();
     history.pushState(null, "");
-    this.open(setup, starter);
+    this.open(visit);
     this.writeAddress();
   }
 
-  /**
-   * @param {Setup} setup
-   * @param {Starter | undefined} starter
-   * @param {ViewName} view
-   */
-  open({ scenario, without, schedule }, starter, view = starter?.view ?? "steps") {
-    this.starter = starter;
+  /** @param {Visit} visit */
+  open({ setup: { scenario, without, schedule }, title, view = "trace" }) {
+    const starter = (this.starter = this.starters.find((it) => it.title === title));
     this.choices.forEach((choice, index) =>
       choice.setAttribute("aria-pressed", String(this.starters[index] === starter)),
     );

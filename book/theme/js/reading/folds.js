@@ -19,17 +19,21 @@ function landOnTarget() {
   target.scrollIntoView({ behavior: "instant" });
 }
 
+/** False after a reload or Back, when the browser returns to where the reader was. */
+function isNewVisit() {
+  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return arrival?.type === "navigate";
+}
+
 /**
  * Widgets change the height of the page as they load, so a link lands again once they have.
  * @param {Promise<unknown>} mounting
  */
 async function followLinks(mounting) {
   addEventListener("hashchange", landOnTarget);
-  const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (
-    performance.getEntriesByType("navigation")
-  );
-  // After a reload or Back, the browser returns to where the reader was.
-  if (arrival?.type !== "navigate") return;
+  if (!isNewVisit()) return;
   let hasMoved = false;
   for (const type of ["wheel", "pointerdown", "keydown"])
     addEventListener(type, () => (hasMoved = true), { once: true, passive: true, capture: true });
