@@ -12,6 +12,7 @@ import {
   retype,
   settled,
   visit,
+  visitUnfolded,
 } from "./book.js";
 
 const book = await openBook();
@@ -179,4 +180,39 @@ test("each race keeps its own game, and the oldest is forgotten first", () =>
     await tab.getByText("0 moves").waitFor();
     await turnTo("T1");
     await tab.getByText("1 move", { exact: true }).waitFor();
+  }));
+
+test("the link, the command and the address are those of the game on view", () =>
+  book.withTab({ permissions: ["clipboard-read", "clipboard-write"] }, async (tab) => {
+    const copy = async (name) => {
+      await tab.getByRole("button", { name: `Copy the ${name}` }).click();
+      return tab.evaluate(() => navigator.clipboard.readText());
+    };
+    await visit(tab, `${book.served}playground.html`);
+    await startFrom(tab, "Lose a task");
+    await win(tab);
+    assert.match(await copy("command"), /--schedule='t1/);
+    const link = await copy("link");
+    await tab.waitForURL(link);
+
+    await tab.reload();
+    await tab.getByText("You broke it").waitFor();
+    await press(tab, "Trace");
+    assert.doesNotMatch(await copy("link"), /schedule/);
+
+    await tab.goto("about:blank");
+    await visit(tab, link);
+    await tab.locator(".verdict", { hasText: "Broken: not-stranded" }).waitFor();
+  }));
+
+test("a chapter's link to the playground is that of the game on view", () =>
+  book.withTab({}, async (tab) => {
+    await visitUnfolded(tab, `${FILES}execute.html`);
+    const site = tab.locator(".is-patch").first();
+    await site.getByRole("switch").click();
+    await press(site, "You are the scheduler");
+    await press(site, "Play out");
+    await site.getByText("No invariant is broken").waitFor();
+    await site.getByRole("link", { name: "Open in the playground" }).click();
+    await tab.getByText("this run breaks no invariant").waitFor();
   }));

@@ -60,9 +60,9 @@ class Playground {
     const { control, progress, failure } = runControls(session);
     const copied = announcer("copied");
     const copiers = [
-      copyButton("Link", () => linkTo(session.setup), copied),
+      copyButton("Link", () => linkTo(setupOnView(this.results)), copied),
       copyButton("Scenario", () => session.setup.scenario, copied),
-      copyButton("Command", () => commandFor(session.setup), copied),
+      copyButton("Command", () => commandFor(setupOnView(this.results)), copied),
     ];
     const desk = element(
       "div",
@@ -100,11 +100,13 @@ class Playground {
   }
 
   start() {
-    this.session.watch(() => {
+    const follow = () => {
       this.keep();
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.writeAddress(), ADDRESS_PAUSE_MS);
-    });
+    };
+    this.session.watch(follow);
+    schedulerOf(this.results).onChange = follow;
     addEventListener("popstate", () => this.readAddress());
 
     // The address may be a keystroke behind, or be that of a heading or a search of the book.
@@ -137,7 +139,7 @@ class Playground {
 
   writeAddress() {
     clearTimeout(this.timer);
-    const link = linkTo(this.session.setup);
+    const link = linkTo(setupOnView(this.results));
     history.replaceState(this.visit, "", link.slice(link.indexOf("#")));
     this.keep();
   }

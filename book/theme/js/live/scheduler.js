@@ -43,6 +43,8 @@ class Scheduler {
     this.view = new RaceView(this);
     this.root = element("div", "");
     this.kept = new KeptGames();
+    /** Called when the game has changed. */
+    this.onChange = () => {};
   }
 
   /** @param {Run} run */
@@ -121,6 +123,7 @@ class Scheduler {
       const game = await this.ask();
       if (this.setup) this.kept.write(this.setup, this.presses);
       this.view.show(game, this.judge(game), mover);
+      this.onChange();
     };
     const complain = (/** @type {unknown} */ error) =>
       refill(this.view.status, element("p", "note", sentenceOf(error)));
@@ -149,4 +152,19 @@ class Scheduler {
       keep,
     );
   }
+}
+
+/** @param {Results} results */
+const schedulerOf = ({ views }) => /** @type {Scheduler} */ (views.race);
+
+/**
+ * The experiment to pass on. While a game is on view, its moves are the schedule.
+ * @param {Results} results
+ * @returns {Setup}
+ */
+function setupOnView(results) {
+  const { setup } = results.session;
+  const { root, view, setup: race } = schedulerOf(results);
+  const schedule = root.isConnected && isSameRace(race, setup) && view.game?.schedule;
+  return schedule ? { ...setup, schedule } : setup;
 }

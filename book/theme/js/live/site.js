@@ -64,6 +64,7 @@ class Site {
       kind === "listing" ? "trace" : kind === "patch" ? "steps" : kind,
     );
     results.isAboutGuard = Boolean(original.without);
+    results.onTurn = schedulerOf(results).onChange = () => this.show();
     const { control, progress, failure } = runControls(session);
     const restore = button("Restore the book\u2019s version", () => {
       trial.close();
@@ -107,7 +108,7 @@ class Site {
     bench.controls.hidden = !hasEditor;
     bench.edit.hidden = hasEditor;
     bench.root.classList.toggle("has-no-results", !hasResults);
-    bench.link.href = linkTo(session.setup);
+    bench.link.href = linkTo(setupOnView(bench.results));
 
     const { without, scenario } = session.setup;
     const whose = scenario === original.scenario ? "Live" : "Your version";
