@@ -216,3 +216,52 @@ test("a chapter's link to the playground is that of the game on view", () =>
     await site.getByRole("link", { name: "Open in the playground" }).click();
     await tab.getByText("this run breaks no invariant").waitFor();
   }));
+
+test("an option from the list goes to the nearest command that takes it", () =>
+  book.withTab({}, async (tab) => {
+    const pool = "pool core=1 max=2";
+    await startFrom(tab, "Five tasks");
+    await tab.getByText("Words you can use").click();
+    for (const [before, option, expected] of [
+      [`${pool}\nadvance 30s`, "policy=caller-runs", `${pool} policy=caller-runs\nadvance 30s`],
+      [`${pool}\nset max=3`, "keep-alive=60s", `${pool}\nset max=3 keep-alive=60s`],
+      [`${pool} // x\nset max=3`, "queue=100", `${pool} queue=100 // x\nset max=3`],
+      ["Pool corePoolSize = 1 max=2", "core=2", "Pool core=2 max=2"],
+      [`${pool} keep-alive=5 seconds`, "keep-alive=60s", `${pool} keep-alive=60s`],
+      ["newCachedThreadPool()", "spawn=fail", "newCachedThreadPool() spawn=fail"],
+      [`${pool}\nexecute A\nsubmit B\n`, "takes=5s", `${pool}\nexecute A\nsubmit B takes=5s\n`],
+      [`${pool}\nrace execute A | purge`, "takes=5s", `${pool}\nrace execute A takes=5s | purge`],
+      [`${pool}\n# execute C`, "takes=5s", `${pool}\n# execute C\nexecute A B takes=5s`],
+      ["execute A", "queue=100", "pool core=2 max=4 queue=100\nexecute A"],
+    ]) {
+      await tab.getByRole("textbox", { name: "Scenario" }).fill(before);
+      await tab.locator(".phrases .mono").getByText(option, { exact: true }).click();
+      assert.equal(await textOf(tab), expected);
+      await press(tab, "Run");
+      await settled(tab);
+      assert.deepEqual(await tab.locator(".mistake").allInnerTexts(), [], expected);
+    }
+  }));
+
+test("the list and the engine agree on which commands take an option", () =>
+  book.withTab({}, async (tab) => {
+    await visit(tab, `${FILES}modules.html`);
+    /* global engine, takes */
+    const disagreements = await tab.evaluate(async () => {
+      const words = await engine.words();
+      const commands = words.filter(({ group }) => group === "commands");
+      const found = [];
+      for (const name of commands.map(({ example }) => example.split(" ")[0])) {
+        if (name === "race") continue;
+        // The complaint about an unknown option lists the known ones.
+        const scenario = `${name === "pool" ? "" : "pool preset=single\n"}${name} zzzzzz=1`;
+        const { message } = (await engine.play({ scenario })).mistake;
+        const known = message.match(/; expected (.*)/)?.[1].split(/[ ,]+/) ?? [];
+        for (const word of words.filter((it) => !commands.includes(it)))
+          if (takes(name, word) !== known.includes(word.example.split("=")[0]))
+            found.push(`${name} ${word.example}`);
+      }
+      return found;
+    });
+    assert.deepEqual(disagreements, []);
+  }));

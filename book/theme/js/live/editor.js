@@ -65,11 +65,14 @@ class Editor {
   }
 
   /**
-   * Puts in text at the caret, so that the browser's own undo takes it out.
+   * Puts in text, so that the browser's own undo takes it out.
    * @param {string} text
+   * @param {number} at
+   * @param {number} replaced How many characters from there give way to it.
    */
-  type(text) {
+  type(text, at, replaced = 0) {
     this.box.focus({ preventScroll: true });
+    this.box.setSelectionRange(at, at + replaced);
     document.execCommand("insertText", false, text);
   }
 
