@@ -265,3 +265,38 @@ test("the list and the engine agree on which commands take an option", () =>
     });
     assert.deepEqual(disagreements, []);
   }));
+
+test("a slider or an edit trims a schedule to fit, unless the reader typed it", () =>
+  book.withTab({}, async (tab) => {
+    const [desk, schedule] = [tab.locator(".desk"), tab.getByRole("textbox", { name: "Schedule" })];
+    const noRace = "pool preset=single\nexecute Mine";
+    for (const change of [
+      () => slide(tab, "core", "ArrowRight"),
+      () => retype(desk, noRace),
+      async () => {
+        await desk.getByRole("textbox", { name: "Scenario" }).fill(noRace);
+        await tab
+          .locator(".results, .mistake")
+          .getByText(/Mine|no race/)
+          .first()
+          .waitFor();
+        await settled(tab);
+      },
+    ]) {
+      await startFrom(tab, "A race");
+      await press(tab, "Try every schedule");
+      await tab.locator(".ending", { hasText: "w1:" }).last().click();
+      await settled(tab);
+      const pressed = await schedule.inputValue();
+      await change();
+      assert.deepEqual(await tab.locator(".mistake").allInnerTexts(), []);
+      assert.notEqual(await tab.locator(".field input").inputValue(), pressed);
+    }
+
+    await startFrom(tab, "A race");
+    await schedule.fill("t2 t1");
+    await retype(desk, noRace);
+    assert.equal(await schedule.inputValue(), "t2 t1");
+    await press(tab, "Keep only the turns that fit");
+    await tab.locator(".mistake").waitFor({ state: "detached" });
+  }));

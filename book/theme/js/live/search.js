@@ -1,13 +1,5 @@
 // The explorer: every way in which a race can end. It starts only when its button is pressed.
 
-/**
- * Whether two setups have the same races, whatever their schedules.
- * @param {Setup | undefined} one
- * @param {Setup} other
- */
-const isSameRace = (one, other) =>
-  one?.scenario === other.scenario && one.without === other.without;
-
 class Search {
   /**
    * @param {Session} session

@@ -13,6 +13,14 @@ const PATIENCE_MS = 1000;
  */
 const isSame = (one, other) => LINK_KEYS.every((key) => one[key] === other[key]);
 
+/**
+ * Whether two setups have the same races, whatever their schedules.
+ * @param {Setup | undefined} one
+ * @param {Setup} other
+ */
+const isSameRace = (one, other) =>
+  one?.scenario === other.scenario && one.without === other.without;
+
 /** @param {unknown} error */
 const sentenceOf = (error) => (error instanceof Error ? error.message : String(error));
 
@@ -20,6 +28,8 @@ class Session {
   /** @param {Setup} setup */
   constructor(setup) {
     this.setup = setup;
+    /** @type {Setup | undefined} What the schedule came with, unless the reader typed it. */
+    this.scheduleSource = setup;
     /** @type {Run | undefined} The last run that had anything to show. */
     this.latest = undefined;
     /** @type {Run | undefined} An earlier one, with which to compare it. */
@@ -58,6 +68,7 @@ class Session {
    */
   change(part, { isTyping = false, mayTrim = false } = {}) {
     this.setup = { ...this.setup, ...part };
+    if ("schedule" in part) this.scheduleSource = isTyping ? undefined : this.setup;
     clearTimeout(this.timer);
     if (isTyping) this.timer = setTimeout(() => this.run(), TYPING_PAUSE_MS);
     else this.run(mayTrim);
@@ -70,7 +81,7 @@ class Session {
    */
   reset(setup) {
     clearTimeout(this.timer);
-    this.setup = { ...setup };
+    this.setup = this.scheduleSource = { ...setup };
     this.latest = this.previous = this.sound = this.mistake = undefined;
     this.failure = "";
     this.abandon();
@@ -82,14 +93,18 @@ class Session {
     setTimeout(() => running?.abort(), PATIENCE_MS);
   }
 
-  /** @param {boolean} mayTrim Whether to drop the schedule's last turns until it fits. */
+  /**
+   * @param {boolean} mayTrim Whether to drop the schedule's last turns until it fits. That needs no
+   *   leave if the reader did not type the schedule, and has changed the race since it came.
+   */
   run(mayTrim = false) {
     clearTimeout(this.timer);
     this.abandon();
     const running = (this.running = new AbortController());
-    const { setup } = this;
+    const { setup, scheduleSource } = this;
+    const isLeftOver = Boolean(scheduleSource) && !isSameRace(scheduleSource, setup);
     this.tasksOffered = 0;
-    this.queue = this.queue.then(() => this.play(setup, running, mayTrim));
+    this.queue = this.queue.then(() => this.play(setup, running, mayTrim || isLeftOver));
     this.tell();
   }
 
