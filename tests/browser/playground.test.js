@@ -18,6 +18,10 @@ import {
 const book = await openBook();
 after(book.close);
 
+/** Its search takes minutes. */
+const BIG_RACE =
+  "pool core=2 max=4 queue=2\nrace execute A B C | execute D E F | execute G H | shutdown";
+
 const press = (tab, name) => tab.getByRole("button", { name, exact: true }).press("Enter");
 const textOf = (tab) => tab.getByRole("textbox", { name: "Scenario" }).inputValue();
 const figure = (tab, name) => tab.locator(".figures > div", { hasText: name }).innerText();
@@ -115,10 +119,7 @@ test("Stop ends a search and a long run, and the next run works", () =>
   book.withTab({}, async (tab) => {
     await startFrom(tab, "A race");
     const desk = tab.locator(".desk");
-    await retype(
-      desk,
-      "pool core=2 max=4 queue=2\nrace execute A B C | execute D E F | execute G H | shutdown",
-    );
+    await retype(desk, BIG_RACE);
     await press(tab, "Try every schedule");
     await tab.getByText(/Searching.* states/).waitFor();
     await press(tab, "Stop");
@@ -299,4 +300,22 @@ test("a slider or an edit trims a schedule to fit, unless the reader typed it", 
     assert.equal(await schedule.inputValue(), "t2 t1");
     await press(tab, "Keep only the turns that fit");
     await tab.locator(".mistake").waitFor({ state: "detached" });
+  }));
+
+test("the other views answer while a long search goes on", () =>
+  book.withTab({}, async (tab) => {
+    await startFrom(tab, "A race");
+    await retype(tab.locator(".desk"), BIG_RACE);
+    await press(tab, "Try every schedule");
+    await tab.getByText(/Searching.* states/).waitFor();
+    await press(tab, "You are the scheduler");
+    await tab.locator(".mover-step").first().click();
+    await tab.getByText("1 move", { exact: true }).waitFor();
+    await press(tab, "Totals");
+    await tab.locator(".figures").waitFor();
+    await press(tab, "Explore");
+    await tab.getByText(/Searching.* states/).waitFor();
+
+    await slide(tab, "max", "ArrowRight");
+    await tab.getByRole("button", { name: "Try every schedule" }).waitFor();
   }));

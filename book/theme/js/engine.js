@@ -16,7 +16,7 @@ const ENGINE_GRACE_MS = 2000;
 
 class Engine {
   /** @type {Promise<Built> | undefined} */
-  #built;
+  static #built;
   /** @type {Worker | undefined} */
   #worker;
   /** @type {Promise<unknown>} */
@@ -75,10 +75,10 @@ class Engine {
 
   /** @returns {Promise<Built>} */
   #load() {
-    return (this.#built ??= new Promise((resolve, reject) => {
+    return (Engine.#built ??= new Promise((resolve, reject) => {
       const script = Object.assign(document.createElement("script"), { built: undefined });
       const fail = () => {
-        this.#built = undefined;
+        Engine.#built = undefined;
         reject(new EngineError("unsupported", "The pool could not be loaded into this page."));
       };
       script.src = `${path_to_root}engine/built.js`;
@@ -138,3 +138,5 @@ class Engine {
 }
 
 const engine = new Engine();
+/** A search may take minutes, so it has a Worker to itself, and no other call waits for it. */
+const explorer = new Engine();

@@ -21,8 +21,10 @@ class Search {
     const toolbar = element("div", "toolbar", this.control, this.progress);
     this.root = element("div", "search", toolbar, this.summary, this.list);
     this.clear();
-    // The engine does one thing at a time, so a search gives way to any run.
-    session.watch(() => session.running && this.running?.abort());
+    // A search of a race that the reader has left is of no use, whichever tab is on view.
+    session.watch(
+      () => session.running && !isSameRace(this.setup, session.setup) && this.running?.abort(),
+    );
   }
 
   /** @param {Run} run */
@@ -52,7 +54,7 @@ class Search {
         this.progress.textContent = `Searching\u2026 ${counted(states, "state")}`;
     };
     const { scenario, without } = this.setup;
-    const found = await engine
+    const found = await explorer
       .explore({ scenario, without }, { signal: running.signal, onProgress })
       .catch(sentenceOf);
     if (running !== this.running) return;
