@@ -319,3 +319,19 @@ test("the other views answer while a long search goes on", () =>
     await slide(tab, "max", "ArrowRight");
     await tab.getByRole("button", { name: "Try every schedule" }).waitFor();
   }));
+
+test("a trace or a timeline that is cut off says so, for as long as it is", () =>
+  book.withTab({}, async (tab) => {
+    await startFrom(tab, "Starve it");
+    await tab.locator(".printed.is-wide").waitFor();
+    // Both are as high as the pane can be, so only its text changes.
+    await retype(tab.locator(".desk"), "pool preset=single\nexecute T1..T60");
+    await tab.locator(".printed.is-wide").waitFor();
+    await retype(tab.locator(".desk"), `pool preset=single${"\npurge".repeat(60)}`);
+    await tab.locator('.printed[tabindex="0"]:not(.is-wide)').waitFor();
+
+    await tab.setViewportSize(PHONE.viewport);
+    await startFrom(tab, "Five tasks");
+    await press(tab, "Timeline");
+    await tab.locator(".drawn.is-wide").waitFor();
+  }));

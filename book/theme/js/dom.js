@@ -113,7 +113,7 @@ function refill(box, ...children) {
 }
 
 /**
- * A box that can be scrolled by keyboard.
+ * A box that can be scrolled by keyboard, and says so if it is too wide.
  * @param {string} className
  * @param {string} label
  * @param {(Node | string)[]} children
@@ -123,6 +123,7 @@ function pane(className, label, ...children) {
   made.tabIndex = 0;
   made.setAttribute("role", "group");
   made.setAttribute("aria-label", label);
+  markWhileWide(made);
   return made;
 }
 

@@ -1,17 +1,30 @@
 // What is too wide for the screen says so, and can be scrolled by keyboard.
 
+/**
+ * Watches one box, as its size or its contents change.
+ * @param {Element} box
+ */
+function markWhileWide(box) {
+  const isAlwaysFocusable = box.hasAttribute("tabindex");
+  const sizes = new ResizeObserver(() => {
+    const isWide = box.scrollWidth > box.clientWidth + 1;
+    box.classList.toggle("is-wide", isWide);
+    if (isWide || isAlwaysFocusable) box.setAttribute("tabindex", "0");
+    else box.removeAttribute("tabindex");
+  });
+  // To observe afresh is to be called after the next layout, with no need to force one.
+  const measure = () => {
+    sizes.disconnect();
+    sizes.observe(box);
+  };
+  new MutationObserver(measure).observe(box, { childList: true });
+  measure();
+}
+
 /** Watches each figure, table and listing in a part of the page. @param {Element} part */
 function markWideBoxes(part) {
-  const observer = new ResizeObserver((entries) => {
-    for (const { target: box } of entries) {
-      const isWide = box.scrollWidth > box.clientWidth + 1;
-      box.classList.toggle("is-wide", isWide);
-      if (isWide) box.setAttribute("tabindex", "0");
-      else box.removeAttribute("tabindex");
-    }
-  });
   for (const box of part.querySelectorAll("figure, .table-wrapper, pre > code")) {
-    observer.observe(box);
+    markWhileWide(box);
     if (box instanceof HTMLElement) shield(box);
   }
 }
