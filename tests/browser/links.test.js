@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { after, test } from "node:test";
-import { FILES, mounted, openBook, retype, settled, uses, visit } from "./book.js";
+import { FILES, mounted, openBook, PHONE, retype, settled, uses, visit } from "./book.js";
 
 const book = await openBook();
 after(book.close);
@@ -145,3 +145,26 @@ test("a link's experiment outlives a jump to a heading or a search of the book, 
       assert.match(await tab.locator(".results").innerText(), PINNED[1][1]);
     }
   }));
+
+test("a link opens with what came of it in view, and the page moves only if it must", async () => {
+  const assertInView = async (tab, selector) => {
+    const { y, height } = await tab.locator(selector).boundingBox();
+    assert.ok(y >= 50 && y + height <= tab.viewportSize().height, `${selector} is at ${y}`);
+  };
+  const link = `${book.served}playground.html#${PINNED[1][0]}`;
+  await book.withTab(PHONE, async (tab) => {
+    await open(tab, link);
+    await assertInView(tab, ".results .verdict");
+    await open(tab, `${book.served}playground.html#${PINNED[2][0]}`);
+    await assertInView(tab, ".figures");
+    await open(tab, `${book.served}playground.html#${PINNED[0][0]}${"%0Apurge".repeat(20)}%0Aoops`);
+    await assertInView(tab, ".mistake");
+    await open(tab, `${book.served}playground.html`);
+    assert.equal(await tab.evaluate(() => scrollY), 0);
+  });
+  await book.withTab({}, async (tab) => {
+    await open(tab, link);
+    await assertInView(tab, ".results .verdict");
+    assert.equal(await tab.evaluate(() => scrollY), 0);
+  });
+});

@@ -4,6 +4,8 @@
 const COPIED_MS = 1500;
 /** Browsers refuse to change the address many times a second. */
 const ADDRESS_PAUSE_MS = 200;
+/** A link's result is in view if this much of it is: the sliders, the tabs and a verdict. */
+const GLIMPSE_PX = 300;
 
 /**
  * @param {string} label
@@ -64,7 +66,7 @@ class Playground {
       copyButton("Scenario", () => session.setup.scenario, copied),
       copyButton("Command", () => commandFor(setupOnView(this.results)), copied),
     ];
-    const desk = element(
+    this.desk = element(
       "div",
       "widget desk",
       element(
@@ -86,16 +88,16 @@ class Playground {
       element("span", "caption", "Start from"),
       ...this.choices,
     );
-    const screen = element("div", "widget screen", sliders(session), this.results.root);
+    this.screen = element("div", "widget screen", sliders(session), this.results.root);
     const standIn = element("div", "stand-in", ...host.childNodes);
     const excuse = engine.whyNot();
     if (excuse) {
       // The editor stays, so that a link can still be read, and its command copied.
       standIn.classList.add("is-open");
-      screen.hidden = true;
+      this.screen.hidden = true;
     }
     const top = element("div", "widget is-bare", starters, this.advice);
-    host.append(top, element("div", "workbench-panes", desk, screen), standIn);
+    host.append(top, element("div", "workbench-panes", this.desk, this.screen), standIn);
     shield(host);
   }
 
@@ -133,8 +135,22 @@ class Playground {
   readAddress() {
     const setup = experimentIn(location.hash);
     if (!setup) return false;
-    this.open(history.state?.setup ? history.state : { setup });
+    const isReturn = Boolean(history.state?.setup);
+    this.open(isReturn ? history.state : { setup });
+    if (!isReturn) this.landOnOutcome();
     return true;
+  }
+
+  /** Brings what comes of the run under way into view, unless the reader moves first. */
+  async landOnOutcome() {
+    const hasMoved = watchForMoves();
+    await this.session.queue;
+    if (hasMoved()) return;
+    const complaint = this.desk.querySelector(".verdict");
+    if (complaint) return complaint.scrollIntoView({ block: "nearest", behavior: "instant" });
+    const { top, height } = this.screen.getBoundingClientRect();
+    if (top < 0 || top + Math.min(height, GLIMPSE_PX) > innerHeight)
+      this.screen.scrollIntoView({ behavior: "instant" });
   }
 
   writeAddress() {

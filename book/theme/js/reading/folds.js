@@ -27,6 +27,14 @@ function isNewVisit() {
   return arrival?.type === "navigate";
 }
 
+/** Gives a way to ask whether the reader has since taken the page in hand. */
+function watchForMoves() {
+  let hasMoved = false;
+  for (const type of ["wheel", "pointerdown", "keydown"])
+    addEventListener(type, () => (hasMoved = true), { once: true, passive: true, capture: true });
+  return () => hasMoved;
+}
+
 /**
  * Widgets change the height of the page as they load, so a link lands again once they have.
  * @param {Promise<unknown>} mounting
@@ -34,10 +42,8 @@ function isNewVisit() {
 async function followLinks(mounting) {
   addEventListener("hashchange", landOnTarget);
   if (!isNewVisit()) return;
-  let hasMoved = false;
-  for (const type of ["wheel", "pointerdown", "keydown"])
-    addEventListener(type, () => (hasMoved = true), { once: true, passive: true, capture: true });
+  const hasMoved = watchForMoves();
   landOnTarget();
   await mounting;
-  if (!hasMoved) landOnTarget();
+  if (!hasMoved()) landOnTarget();
 }
