@@ -8,6 +8,10 @@ function markWhileWide(box) {
   const isAlwaysFocusable = box.hasAttribute("tabindex");
   const sizes = new ResizeObserver(() => {
     const isWide = box.scrollWidth > box.clientWidth + 1;
+    if (isWide === box.classList.contains("is-wide")) return;
+    // The cue changes the box's height, which is an error while the box is observed.
+    sizes.disconnect();
+    requestAnimationFrame(measure);
     box.classList.toggle("is-wide", isWide);
     if (isWide || isAlwaysFocusable) box.setAttribute("tabindex", "0");
     else box.removeAttribute("tabindex");
