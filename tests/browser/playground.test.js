@@ -244,29 +244,6 @@ test("an option from the list goes to the nearest command that takes it", () =>
     }
   }));
 
-test("the list and the engine agree on which commands take an option", () =>
-  book.withTab({}, async (tab) => {
-    await visit(tab, `${FILES}modules.html`);
-    /* global engine, takes */
-    const disagreements = await tab.evaluate(async () => {
-      const words = await engine.words();
-      const commands = words.filter(({ group }) => group === "commands");
-      const found = [];
-      for (const name of commands.map(({ example }) => example.split(" ")[0])) {
-        if (name === "race") continue;
-        // The complaint about an unknown option lists the known ones.
-        const scenario = `${name === "pool" ? "" : "pool preset=single\n"}${name} zzzzzz=1`;
-        const { message } = (await engine.play({ scenario })).mistake;
-        const known = message.match(/; expected (.*)/)?.[1].split(/[ ,]+/) ?? [];
-        for (const word of words.filter((it) => !commands.includes(it)))
-          if (takes(name, word) !== known.includes(word.example.split("=")[0]))
-            found.push(`${name} ${word.example}`);
-      }
-      return found;
-    });
-    assert.deepEqual(disagreements, []);
-  }));
-
 test("a slider or an edit trims a schedule to fit, unless the reader typed it", () =>
   book.withTab({}, async (tab) => {
     const [desk, schedule] = [tab.locator(".desk"), tab.getByRole("textbox", { name: "Schedule" })];

@@ -72,8 +72,10 @@
 /**
  * @typedef {object} Word
  * @property {string} group Words that belong together, such as `commands`.
+ * @property {string} name
  * @property {string} example Text to type.
  * @property {string} help
+ * @property {string[]} options The names of a command's options.
  */
 
 /**

@@ -5,7 +5,10 @@ use serde_json::{Value, json};
 
 /// The commands, and then each option under the first command that takes it.
 pub fn words() -> Value {
-    let row = |group: &str, word: &Word| json!({ "group": group, "example": word.example, "help": word.help });
+    let row = |group: &str, Word { name, example, help, options, .. }: &Word| {
+        let options: Value = options.iter().map(|option| option.name).collect();
+        json!({ "group": group, "name": name, "example": example, "help": help, "options": options })
+    };
     let mut rows: Vec<_> = scenario::words().map(|command| row("commands", command)).collect();
     let mut described = Vec::new();
     for command in scenario::words() {

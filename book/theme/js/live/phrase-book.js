@@ -1,31 +1,7 @@
 // The language's words, as the engine lists them. A press types one into the editor.
 
-/**
- * The engine lists an option under the first command that takes it. These take it as well.
- * @type {Map<string, (option: Word) => boolean>}
- */
-const BORROWED_OPTIONS = new Map([
-  ["submit", (option) => ownerOf(option) === "execute"],
-  ["schedule", (option) => ["takes", "on-interrupt", "calls", "seed"].includes(nameOf(option))],
-  [
-    "set",
-    (option) =>
-      ["core", "max", "keep-alive", "core-timeout", "policy", "spawn"].includes(nameOf(option)),
-  ],
-]);
-
-/** @param {Word} word */
-const nameOf = ({ example }) => example.split(/[ =]/)[0];
-
 /** The command that an option is listed under. Nothing for a command. @param {Word} word */
 const ownerOf = ({ group }) => group.match(/^options of (.+)/)?.[1];
-
-/**
- * @param {string} command
- * @param {Word} option
- */
-const takes = (command, option) =>
-  command === ownerOf(option) || Boolean(BORROWED_OPTIONS.get(command)?.(option));
 
 /**
  * Each line's command, or each part of its race, with no comment and no space around it.
@@ -37,7 +13,7 @@ function commandsIn(text, words) {
   return [...bare.matchAll(/[^\s|]([^\n|]*[^\s|])?/g)].map(({ 0: phrase, index: start }, place) => {
     const name = phrase.split(/[\s(]/)[0].toLowerCase();
     // The first command is `pool`, in whichever of Java's many spellings.
-    const isPool = place === 0 && !words.some((word) => nameOf(word) === name);
+    const isPool = place === 0 && !words.some((word) => word.name === name);
     return { name: isPool ? "pool" : name, phrase, start };
   });
 }
@@ -47,7 +23,7 @@ function commandsIn(text, words) {
  * @param {Word} option
  */
 function settingOf(option) {
-  const key = DIALS.find(({ name }) => name === nameOf(option))?.key ?? nameOf(option);
+  const key = DIALS.find(({ name }) => name === option.name)?.key ?? option.name;
   const isTime = /=\d+[a-z]+$/.test(option.example);
   const value = isTime ? "[\\d.]+\\s+[a-z]+|[^\\s)]+" : "[^\\s)]+";
   return new RegExp(`(?<=\\s)${key}\\s*=\\s*(?:${value})`, "i");
@@ -74,7 +50,8 @@ function insertCommand(editor, command) {
  */
 function insertOption(editor, option, words) {
   const { value, selectionStart } = editor.box;
-  const takers = commandsIn(value, words).filter(({ name }) => takes(name, option));
+  const names = words.filter(({ options }) => options.includes(option.name)).map((it) => it.name);
+  const takers = commandsIn(value, words).filter(({ name }) => names.includes(name));
   const taker = takers.findLast(({ start }) => start <= selectionStart) ?? takers.at(0);
   if (taker) {
     const { phrase, start } = taker;
@@ -84,7 +61,7 @@ function insertOption(editor, option, words) {
     return;
   }
   const owner = ownerOf(option);
-  const example = words.find((word) => nameOf(word) === owner)?.example ?? "";
+  const example = words.find((word) => word.name === owner)?.example ?? "";
   const command = settingOf(option).test(example) ? example : `${example} ${option.example}`;
   if (owner === "pool") editor.type(`${command}\n`, 0);
   else insertCommand(editor, command);
