@@ -91,3 +91,12 @@ fn d10_a_roll_back_during_shutdown_strands_nothing() {
     let (java, ours) = (stranded::IN_JAVA, stranded::IN_POOLBOOK);
     support::snapshot("jdk/stranded", format!("In Java:\n{java}\nIn poolbook:\n{ours}"));
 }
+
+#[test]
+fn d11_a_task_cancelled_after_shutdown_does_not_hold_up_termination() {
+    let name = "shutdown-sweeps-the-delay-queue";
+    let (ours, theirs) = (Ours::play(&support::scenario(name).0).unwrap(), recorded(name).unwrap());
+    assert_eq!(ours.steps.last().unwrap()["state"], "TERMINATED");
+    assert_eq!(theirs.last().unwrap()["departure"]["java"]["state"], "SHUTDOWN");
+    assert!(ours.judge(&theirs).to_string().contains("departure D11 at line 9 (cancel C)"));
+}

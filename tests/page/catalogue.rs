@@ -93,12 +93,8 @@ impl Catalogue {
                 self.add_block(name, &text, view);
             }
             if let Some(svg) = snapshot(&format!("figures/{name}{ending}")) {
-                let is_timeline = svg.starts_with(r#"<svg class="timeline""#);
-                self.add_block(
-                    name,
-                    &words_in(&svg),
-                    if is_timeline { "timeline" } else { "totals" },
-                );
+                let is_plot = svg.starts_with(r#"<svg class="plot""#);
+                self.add_block(name, &words_in(&svg), if is_plot { "totals" } else { "timeline" });
             }
         }
     }

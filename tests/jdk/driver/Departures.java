@@ -9,7 +9,7 @@ import java.util.Set;
  * departure early in a scenario cannot hide a bug later in it.
  */
 final class Departures {
-    enum Name { D1, D2, D3, D5 }
+    enum Name { D1, D2, D3, D5, D11 }
 
     private final boolean on;
     private final Set<Name> taken = EnumSet.noneOf(Name.class);

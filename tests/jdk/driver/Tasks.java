@@ -148,6 +148,10 @@ final class Tasks {
         if (cancelled && task.status != Task.Status.RUNNING) {
             task.become(Task.Status.CANCELLED);
         }
+        boolean lingers = cancelled && task.future instanceof Delayed && pool.isShutdown() && isQueued(task);
+        if (lingers && departures.take(Departures.Name.D11)) {
+            pool.remove(task.inPool());
+        }
         return cancelled;
     }
 
