@@ -7,8 +7,11 @@ import {
   mounted,
   openAllFolds,
   openBook,
+  pagesWith,
   PHONE,
+  read,
   recording,
+  settled,
   firstUses,
   visitUnfolded,
 } from "./book.js";
@@ -59,10 +62,10 @@ function assertShows(shown, film, step) {
 
 /** Runs in the page. Presses the right arrow so many times, and reads the stepper before each. */
 function pressThrough(host, [reader, times]) {
-  const read = new Function(`return ${reader}`)();
+  const look = new Function(`return ${reader}`)();
   const press = new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true });
   return Array.from({ length: times }, () => {
-    const shown = read(host);
+    const shown = look(host);
     host.querySelector(".steps").dispatchEvent(press);
     return shown;
   });
@@ -123,6 +126,80 @@ test("a stepper goes back, scrubs, and keeps its place among every event", () =>
 
     await host.getByRole("button", { name: "The plain trace" }).press("Enter");
     assert.ok(await host.locator("pre").isVisible());
+  }));
+
+/** Runs in the page. The struck lines that are in full view in the source pane. */
+function struckInView(site) {
+  const pane = site.querySelector(".source-code").getBoundingClientRect();
+  const isInView = (row) => {
+    const { top, bottom } = row.getBoundingClientRect();
+    return top >= pane.top - 1 && bottom <= pane.bottom + 1;
+  };
+  return [...site.querySelectorAll(".source-code del")]
+    .filter(isInView)
+    .map((it) => it.textContent);
+}
+
+/** The event at which a switch opens, for the guards whose code has no main step of its own. */
+const MOMENTS = {
+  cascade: /^w2 reads ctl/,
+  "zero-workers": /^main reads ctl/,
+  "minimum-of-one": /^w1 reads/,
+  "plain-increment": /^t1 .*reserves/,
+  "reentrant-lock": /^w1 .*idle/,
+  "not-started": /^w1 /,
+  "last-worker": /^w1 retires/,
+  "split-ctl": /^t2 .*TIDYING/,
+};
+
+for (const [screen, options] of Object.entries({ desk: {}, phone: PHONE }))
+  test(`on a ${screen}, every guard's switch opens at a step that shows its line struck through`, () =>
+    book.withTab(options, async (tab) => {
+      const [seen, faults] = [new Set(), []];
+      for (const page of pagesWith(/class="language-diff"/).filter((it) => !it.includes("/"))) {
+        await visitUnfolded(tab, FILES + page);
+        for (const site of await tab.locator(".site.is-patch").all()) {
+          await site.getByRole("switch").click();
+          await settled(tab);
+          const guard = (await site.locator(".widget-bar b").innerText()).split(" ").at(-1);
+          seen.add(guard);
+          const patch = read(`tests/mutants/patches/${guard}.patch`).split("\n");
+          const gone = patch.filter((it) => /^-[^-]/.test(it)).map((it) => it.slice(1).trim());
+          // A patch that only adds has no line to strike.
+          if (gone.length === 0) continue;
+
+          await site.locator('.results-body [aria-busy="true"]').waitFor({ state: "detached" });
+          const atFirst = await site.evaluate(struckInView);
+          const row = await site.locator(".log .is-current").textContent();
+          await site.locator(".steps").press("ArrowLeft");
+          await tab.keyboard.press("ArrowRight");
+          const onReturn = await site.evaluate(struckInView);
+          for (const [when, struck] of Object.entries({ atFirst, onReturn }))
+            if (!struck.some((line) => gone.includes(line))) faults.push(`${guard}: ${when}`);
+          if (MOMENTS[guard]?.test(row) === false) faults.push(`${guard}: opens at ${row}`);
+        }
+      }
+      assert.deepEqual(faults, []);
+      const guards = recording("catalogue/book").guards.map(([name]) => name);
+      assert.deepEqual([...seen].sort(), guards.sort());
+    }));
+
+test("each trace and figure of the scheduled pool runs live", () =>
+  book.withTab({}, async (tab) => {
+    await visitUnfolded(tab, `${FILES}scheduled.html`);
+    const kinds = [
+      ["trace", ".printed", [/60s +w1 +runs A/, /21s +w1 +runs E/, /20s +w1 +terminates/]],
+      ["timeline", ".drawn", [/runs delay/, /removes P from the queue/]],
+    ];
+    for (const [kind, view, claims] of kinds) {
+      const sites = await tab.locator(`.site.is-${kind}`).all();
+      assert.equal(sites.length, claims.length);
+      for (const [index, site] of sites.entries()) {
+        await site.getByRole("button", { name: "Edit and run" }).click();
+        await settled(tab);
+        assert.match(await site.locator(view).textContent(), claims[index]);
+      }
+    }
   }));
 
 test("the ctl word flips, counts and spills", () =>

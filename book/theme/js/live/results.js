@@ -30,16 +30,92 @@ function brokenVerdict({ invariant, statement, message }) {
   return verdict("is-broken", `Broken: ${invariant}.`, message, promise);
 }
 
+/** @type {Map<string, Source[]>} The functions that each guard changes, once the engine has said. */
+const changedFunctions = new Map();
+
+/** @param {Source} source */
+const functionName = ({ lines }) => lines[0].match(/\bfn (\w+)/)?.[1];
+
 /**
- * The step at which to open a failed run: the last to show a line that is gone, or else the last.
- * @param {Film} film
+ * A changed function, and after it the others that have lost a line.
+ * @param {Source} first
+ * @param {Source[]} changed
+ * @returns {Source}
  */
-function sceneOfTheFailure({ steps, events, sources }) {
-  const found = steps.findLastIndex(([event, , isMain]) => {
+function withItsFellows(first, changed) {
+  const isFellow = (/** @type {Source} */ it) =>
+    it !== first && it.file === first.file && it.removed?.length;
+  return changed.filter(isFellow).reduce((all, { lines, removed = [], added = [] }) => {
+    const shift = (/** @type {number} */ line) => line + all.lines.length;
+    return {
+      file: all.file,
+      lines: [...all.lines, ...lines],
+      removed: [...(all.removed ?? []), ...removed.map(shift)],
+      added: [...(all.added ?? []), ...added.map(shift)],
+    };
+  }, first);
+}
+
+/**
+ * The last step that runs a function which has changed, and the line to mark in it. Some functions
+ * report no event. They are found by a call on a step's line, or else on the line before.
+ * @param {Film} film
+ * @param {Source[]} changed
+ * @returns {{ step: number, source: Source, line: number } | undefined}
+ */
+function meetingWithTheChange({ steps, events, sources }, changed) {
+  const places = steps.flatMap(([event], step) => {
     const { at } = events[event];
-    return isMain && at && sources[at[0]].removed?.length;
+    return at ? [{ step, source: sources[at[0]], line: at[1] }] : [];
   });
-  return found < 0 ? steps.length - 1 : found;
+  const inside = places.findLast(({ source }) => source.removed);
+  if (inside) return inside;
+
+  for (const linesBack of [0, 1]) {
+    for (const { step, source, line } of [...places].reverse()) {
+      const code = source.lines.slice(0, line + 1).filter((it) => !it.trim().startsWith("//"));
+      const callee = changed.find((it) =>
+        code.at(-1 - linesBack)?.includes(`.${functionName(it)}(`),
+      );
+      if (!callee) continue;
+      const { added = [], removed = [], lines } = callee;
+      const deed = [...added, ...removed].find((it) => !/\bfn /.test(lines[it])) ?? 0;
+      return { step, source: withItsFellows(callee, changed), line: deed };
+    }
+  }
+  return undefined;
+}
+
+/**
+ * The film with a main step that shows what is missing, and that step, if the run came that way.
+ * @param {Film} film
+ * @param {Source[]} changed
+ * @returns {[film: Film, step?: number]}
+ */
+function showingTheChange(film, changed) {
+  const meeting = meetingWithTheChange(film, changed);
+  if (!meeting) return [film];
+  const { events, sources, steps } = structuredClone(film);
+  const [event, scene] = steps[meeting.step];
+  steps[meeting.step] = [events.length, scene, true];
+  events.push({ ...events[event], at: [sources.length, meeting.line] });
+  sources.push(meeting.source);
+  return [{ ...film, events, sources, steps }, meeting.step];
+}
+
+/**
+ * Scrolls a source pane no further than it takes to show the struck line nearest the marked one.
+ * @param {HTMLElement} code
+ */
+function revealStruckLine(code) {
+  const rows = [...code.querySelectorAll("div")];
+  const marked = rows.findIndex((row) => row.matches(".is-current"));
+  const distance = (/** @type {HTMLDivElement} */ row) => Math.abs(rows.indexOf(row) - marked);
+  const struck = rows.filter((row) => row.matches(".is-removed"));
+  const [nearest] = struck.sort((one, other) => distance(one) - distance(other));
+  if (!nearest) return;
+  const least = nearest.offsetTop + nearest.offsetHeight - code.clientHeight;
+  code.scrollTop = Math.min(Math.max(code.scrollTop, least), nearest.offsetTop);
 }
 
 class Results {
@@ -75,7 +151,7 @@ class Results {
     const stepThrough = (/** @type {string} */ schedule) => this.stepThrough(schedule);
     /** @type {Record<ViewName, View>} */
     this.views = {
-      steps: { root: steps, show: ({ played }) => this.showSteps(steps, played) },
+      steps: { root: steps, show: (run) => this.showSteps(steps, run) },
       trace: { root: trace, show: ({ played }) => trace.replaceChildren(played.text ?? "") },
       timeline: {
         root: timeline,
@@ -105,16 +181,42 @@ class Results {
 
   /**
    * @param {HTMLElement} box
-   * @param {Played} played
+   * @param {Run} run
    */
-  showSteps(box, { film, violation }) {
-    if (!film) return;
-    const place = { at: violation ? sceneOfTheFailure(film) : 0, ...this.place, seen: Infinity };
-    const stepper = new Stepper(film, place, (now) => isStarted && (this.place = now));
+  showSteps(box, run) {
+    const { setup, played } = run;
+    if (!played.film) return;
+    const changed = changedFunctions.get(setup.without);
+    const [film, meeting] = showingTheChange(played.film, changed ?? []);
+    const isWaiting = Boolean(setup.without) && !changed && meeting === undefined;
+    box.setAttribute("aria-busy", String(isWaiting));
+    if (isWaiting) this.learnWhatChanged(box, run);
+
+    const failure = played.violation && (meeting ?? film.steps.length - 1);
+    const at = failure ?? (this.isAboutGuard ? (meeting ?? 0) : 0);
+    const place = { at, ...this.place, seen: Infinity };
+    const stepper = new Stepper(film, place, (now) => {
+      if (isStarted) this.place = now;
+      if (now.at === meeting) revealStruckLine(stepper.stage.source.code);
+    });
     let isStarted = false;
     refill(box, stepper.root);
     stepper.start();
     isStarted = true;
+  }
+
+  /**
+   * Shows the steps again when the engine has answered, which during a search takes a while.
+   * @param {HTMLElement} box
+   * @param {Run} run
+   */
+  async learnWhatChanged(box, run) {
+    const { without } = run.setup;
+    const changed = await engine.excerpts(without).catch(() => undefined);
+    if (changed) changedFunctions.set(without, changed);
+    if (this.shown.run !== run) return;
+    box.setAttribute("aria-busy", "false");
+    if (changed && this.shown.name === "steps") this.showSteps(box, run);
   }
 
   show() {
