@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import {
   findClipped,
+  mounted,
   openAllFolds,
   openBook,
   pages,
@@ -130,3 +131,23 @@ test("every page opens under a sub-path with no error", async (context) => {
 });
 
 for (const [claim, found] of faults) test(claim, () => assert.deepEqual(found, []));
+
+test("a table that a late font makes too wide says that it scrolls", async (context) => {
+  const book = await openBook();
+  context.after(book.close);
+  await book.withTab(PHONE, async (tab) => {
+    const page = `${book.served}labs/worker-lock.html`;
+    const held = [];
+    await tab.route("**/source-code-pro*.woff2", (route) => held.push(route));
+    await tab.goto(page, { waitUntil: "domcontentloaded" });
+    await mounted(tab);
+    // With a narrow stand-in the table fits, and with a fixed height its box never changes.
+    const stand = 'code { font-family: "Source Code Pro", sans-serif !important }';
+    await tab.addStyleTag({ content: `${stand} .table-wrapper { height: 200px }` });
+    await tab.evaluate(findUnreadable);
+    assert.equal(await tab.locator(".table-wrapper.is-wide").count(), 0);
+
+    await Promise.all(held.map((route) => route.continue()));
+    await tab.locator(".table-wrapper.is-wide").waitFor();
+  });
+});

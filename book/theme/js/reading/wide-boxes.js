@@ -1,7 +1,7 @@
 // What is too wide for the screen says so, and can be scrolled by keyboard.
 
 /**
- * Watches one box, as its size or its contents change.
+ * Watches one box, as its size, its contents or their fonts change.
  * @param {Element} box
  */
 function markWhileWide(box) {
@@ -22,6 +22,7 @@ function markWhileWide(box) {
     sizes.observe(box);
   };
   new MutationObserver(measure).observe(box, { childList: true });
+  document.fonts.addEventListener("loadingdone", measure);
   measure();
 }
 
