@@ -1,5 +1,12 @@
 // What is too wide for the screen says so, and can be scrolled by keyboard.
 
+/** @type {WeakMap<Element, () => void>} Weak, because each run makes new panes and drops the old. */
+const measures = new WeakMap();
+
+document.fonts.addEventListener("loadingdone", () =>
+  document.querySelectorAll("main *").forEach((box) => measures.get(box)?.()),
+);
+
 /**
  * Watches one box, as its size, its contents or their fonts change.
  * @param {Element} box
@@ -22,7 +29,7 @@ function markWhileWide(box) {
     sizes.observe(box);
   };
   new MutationObserver(measure).observe(box, { childList: true });
-  document.fonts.addEventListener("loadingdone", measure);
+  measures.set(box, measure);
   measure();
 }
 
