@@ -121,7 +121,7 @@ class Results {
   }
 
   /**
-   * Shows the steps again when the engine has answered, which during a search takes a while.
+   * Shows the steps again when the engine has said which functions the guard changes.
    * @param {HTMLElement} box
    * @param {Run} run
    */
