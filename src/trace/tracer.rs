@@ -62,11 +62,15 @@ impl Tracer {
     #[cold]
     fn deliver(&self, report: &Report<'_>) {
         let list = self.0.list.read().unwrap_or_else(PoisonError::into_inner);
-        let gone: Vec<_> =
-            list.iter().filter(|observer| !observer.observe(report)).cloned().collect();
+        let mut gone = Vec::new();
+        for observer in list.iter() {
+            if !observer.observe(report) {
+                gone.push(observer.clone());
+            }
+        }
         drop(list);
-        for observer in gone {
-            self.edit(|list| list.retain(|other| !Arc::ptr_eq(other, &observer)));
+        if !gone.is_empty() {
+            self.edit(|list| list.retain(|it| !gone.iter().any(|other| Arc::ptr_eq(it, other))));
         }
     }
 

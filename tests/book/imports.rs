@@ -12,6 +12,7 @@ const FOLDERS: &[&str] = &[
     "cli/quiz/questions",
     "cli/lab",
     "cli/roster",
+    "scenario/tests",
     "scenario",
     "scenario/commands",
     "scenario/stage",

@@ -2,8 +2,9 @@
 //!
 //! Chapter: book/src/reference.md
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use parking_lot::Mutex;
 
 use super::cast::Role;

@@ -11,7 +11,7 @@ use super::error::{Error, Violation};
 use super::invariants::{Breach, Invariant};
 use super::limits::MAX_IDLE_STEPS;
 use super::model::Model;
-use super::moment::Moment;
+use super::moment::{Gate, Moment};
 use super::options::Options;
 use super::stacks::Stacks;
 use super::step::Grain;
@@ -65,8 +65,7 @@ impl<T> Machine<T> {
     /// oldest first. `None` when the simulation is over.
     pub(crate) fn next_choice(&mut self) -> Option<&[ThreadId]> {
         while !self.has_halted() {
-            let is_racing = self.is_always_racing || self.world.is_racing.get();
-            let is_choice = is_racing && !self.world.is_winding_down.get();
+            let is_choice = self.is_racing();
             let at_most = if is_choice { usize::MAX } else { 1 };
             let all_spin = self.world.state.borrow_mut().find_movers(at_most, &mut self.choices);
             match self.choices.first().copied() {
@@ -87,11 +86,25 @@ impl<T> Machine<T> {
         None
     }
 
+    /// Like [`next_choice`](Self::next_choice), but only says whether `thread` is among them.
+    pub(crate) fn offers_turn_to(&mut self, thread: ThreadId) -> bool {
+        self.has_turn_at_hand(thread)
+            || self.next_choice().is_some_and(|movers| movers.contains(&thread))
+    }
+
+    /// Whether `thread` could take a step of a race now, so that `next_choice` would run nothing.
+    pub(crate) fn has_turn_at_hand(&self, thread: ThreadId) -> bool {
+        self.is_racing() && !self.has_halted() && self.can_move(thread)
+    }
+
+    fn is_racing(&self) -> bool {
+        (self.is_always_racing || self.world.is_racing.get()) && !self.world.is_winding_down.get()
+    }
+
     /// The threads that can move in a race that is going on, without running anything.
     pub(crate) fn choice_at_hand(&mut self) -> Option<&[ThreadId]> {
-        let is_racing = self.world.is_racing.get() && !self.world.is_winding_down.get();
         let all_spin = self.world.state.borrow_mut().find_movers(usize::MAX, &mut self.choices);
-        (is_racing && !all_spin && !self.has_halted()).then_some(&self.choices)
+        (self.is_racing() && !all_spin && !self.has_halted()).then_some(&self.choices)
     }
 
     /// All who can move have long done nothing but read. The reader's stacks never look the same
@@ -202,6 +215,10 @@ impl<T> Machine<T> {
 
     pub(crate) fn moment(&self) -> Moment {
         self.world.state.borrow().moment(self.world.model.borrow().memory())
+    }
+
+    pub(crate) fn gate(&self, thread: ThreadId) -> Gate {
+        self.world.state.borrow().gate(thread)
     }
 
     /// Forgets that any thread has been spinning, so that none gives way in the middle of a step.

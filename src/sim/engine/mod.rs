@@ -39,7 +39,7 @@ pub use limits::{MAX_RECORDS, MAX_THREADS, MAX_TIME};
 pub(crate) use limits::{max_operations, set_max_operations};
 pub(crate) use machine::{Ending, Machine};
 pub(crate) use model::{Model, Pause, Retained};
-pub(crate) use moment::Moment;
+pub(crate) use moment::{Gate, Moment};
 pub(crate) use options::{Options, Purpose};
 pub(crate) use step::Grain;
 pub(crate) use thread::{Past, ThreadId};

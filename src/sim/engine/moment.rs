@@ -9,8 +9,10 @@ use super::thread::ThreadId;
 /// A state of a race, in digests. Two moments that are equal can go on in the same ways.
 #[derive(Clone, Default)]
 pub(crate) struct Moment {
-    /// Every atomic, mutex and parker, the clock, and what the model remembers.
+    /// Every atomic, mutex and parker, the clock and its alarms, and what the model remembers.
     pub(crate) shared: u64,
+    /// Of all that, only which mutexes are held.
+    pub(crate) locks: u64,
     /// Each live thread, oldest first, and its stack.
     pub(crate) stacks: Vec<(ThreadId, u64)>,
 }
@@ -29,5 +31,25 @@ impl Moment {
     #[inline]
     pub(crate) fn place(&self, thread: ThreadId) -> Option<usize> {
         self.stacks.binary_search_by_key(&thread, |(id, _)| *id).ok()
+    }
+}
+
+/// A digest of what a paused thread waits for, by what decides whether that has come.
+#[derive(Clone, Copy)]
+pub(crate) enum Gate {
+    /// Open, or shut, for as long as the race lasts.
+    Fixed(u64),
+    Lock(u64),
+    Other(u64),
+}
+
+impl Gate {
+    /// Wherever this is the same, so is the answer to whether the thread can move.
+    pub(crate) fn question(self, moment: &Moment) -> (u64, u64) {
+        match self {
+            Self::Fixed(need) => (need, 0),
+            Self::Lock(need) => (need, moment.locks),
+            Self::Other(need) => (need, moment.shared),
+        }
     }
 }

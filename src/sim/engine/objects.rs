@@ -22,6 +22,10 @@ impl Object {
     fn digest(&self) -> u64 {
         if self.matters { mix(self.identity ^ u64::from(self.is_held), self.value) } else { 0 }
     }
+
+    fn lock_digest(&self) -> u64 {
+        if self.matters && self.is_held { self.identity } else { 0 }
+    }
 }
 
 #[derive(Default)]
@@ -32,6 +36,8 @@ pub(super) struct Objects {
     free: Vec<usize>,
     /// All their digests, XORed, so that a change updates it in constant time.
     pub(super) digest: u64,
+    /// The same, for no more than which mutexes are held.
+    pub(super) locks: u64,
 }
 
 impl Objects {
@@ -63,9 +69,10 @@ impl Objects {
 
     pub(super) fn edit(&mut self, index: usize, change: impl FnOnce(&mut Object)) {
         let object = &mut self.list[index];
-        self.digest ^= object.digest();
+        let (digest, lock_digest) = (object.digest(), object.lock_digest());
         change(object);
-        self.digest ^= object.digest();
+        self.digest ^= digest ^ object.digest();
+        self.locks ^= lock_digest ^ object.lock_digest();
     }
 
     pub(super) fn set_sleeper(&mut self, parker: usize, thread: ThreadId) {

@@ -2,8 +2,10 @@
 //!
 //! Chapter: book/src/simulator.md
 
+use std::hash::Hash;
+
 use super::digest::{digest, mix};
-use super::moment::Moment;
+use super::moment::{Gate, Moment};
 use super::objects::Objects;
 use super::thread::{Need, Thread, ThreadId};
 use super::threads::Threads;
@@ -186,16 +188,37 @@ impl State {
 
     /// `remembered` is a digest of what the model remembers.
     pub(super) fn moment(&self, remembered: u64) -> Moment {
-        let time = (self.clock, self.threads.next_deadline());
+        let time = (self.clock, &self.threads.alarms);
         let counts = (self.threads.ever_spawned, self.numbers_drawn);
         let mut stacks = Vec::with_capacity(self.threads.count());
-        stacks.extend(self.threads.live().map(|thread| (thread.id, self.stack(thread))));
-        Moment { shared: digest((self.objects.digest, remembered, time, counts)), stacks }
+        for thread in self.threads.live() {
+            stacks.push((thread.id, self.stack(thread)));
+        }
+        let shared = digest((self.objects.digest, remembered, time, counts));
+        Moment { shared, locks: self.objects.locks, stacks }
     }
 
     fn stack(&self, thread: &Thread) -> u64 {
+        digest((thread.id, self.describe(thread.need), thread.past, thread.objects_made))
+    }
+
+    /// For a live thread.
+    pub(super) fn gate(&self, thread: ThreadId) -> Gate {
+        let thread = self.threads.find(thread).expect("the thread is live");
+        let need = digest(self.describe(thread.need));
+        match thread.need {
+            // A spinner waits for any change at all.
+            _ if thread.idle_operations.0 >= SPIN_LIMIT => Gate::Other(self.stack(thread)),
+            Need::Nothing | Need::Lull | Need::Rest => Gate::Fixed(need),
+            Need::Mutex(_) => Gate::Lock(need),
+            Need::WakeUp(..) | Need::Notice { .. } | Need::EndOf(_) => Gate::Other(need),
+        }
+    }
+
+    /// A need, in terms that are the same under every schedule.
+    fn describe(&self, need: Need) -> impl Hash + use<> {
         let identity = |object: Tag| self.objects[object.index()].identity;
-        let need = match thread.need {
+        match need {
             Need::Nothing => (0, 0, None),
             Need::Mutex(mutex) => (1, identity(mutex), None),
             Need::WakeUp(parker, deadline) => (2, identity(parker), deadline),
@@ -203,7 +226,6 @@ impl State {
             Need::Lull => (4, 0, None),
             Need::Rest => (5, 0, None),
             Need::Notice { bell, deadline, .. } => (6, identity(bell), deadline),
-        };
-        digest((thread.id, need, thread.past, thread.objects_made))
+        }
     }
 }

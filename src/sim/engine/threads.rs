@@ -18,7 +18,7 @@ pub(super) struct Threads {
     /// Oldest first: every thread that can move, and perhaps a few that cannot.
     pub(super) awake: VecDeque<ThreadId>,
     /// The deadlines that have not come yet.
-    alarms: BTreeSet<(Instant, ThreadId)>,
+    pub(super) alarms: BTreeSet<(Instant, ThreadId)>,
     /// Those that need a lull or a rest. There are few.
     patient: Vec<(ThreadId, Need)>,
 }

@@ -2,6 +2,8 @@
 //!
 //! Chapter: book/src/simulator.md
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::invariants::Verdict;
@@ -24,9 +26,14 @@ struct Probe {
 
 impl Observer for Probe {
     fn observe(&self, report: &Report<'_>) -> bool {
-        let world = WORLD.try_with(|world| world.borrow().clone()).ok().flatten();
-        let world = world.filter(|world| world.number == self.simulation);
-        world.inspect(|world| world.report(Some(self.source), report)).is_some()
+        let forward = |world: &RefCell<Option<Rc<World>>>| match &*world.borrow() {
+            Some(world) if world.number == self.simulation => {
+                world.report(Some(self.source), report);
+                true
+            }
+            _ => false,
+        };
+        WORLD.try_with(forward).unwrap_or(false)
     }
 }
 

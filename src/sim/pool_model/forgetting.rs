@@ -70,9 +70,9 @@ pub(super) fn pass(past: &mut Past, report: &Report<'_>, setup: &Setup) -> Retai
         | Stops
         | Tidies
         | Terminates => (mix(path, said), 0),
-        // Once it has dealt with a worker, it does not matter how.
+        // How it dealt with a worker matters only until its next event: it may have a lock to undo.
         FindsIdle(_) | Cascades(_) => (path, said),
-        Interrupts(worker) | Spares(worker) | TooEarly(worker) => (mix(path, worker.0), 0),
+        Interrupts(worker) | Spares(worker) | TooEarly(worker) => (mix(path, worker.0), place),
         // `execute` asks whether the count is below core. After a shutdown no event shows its answer.
         ReadsLimits { core, .. } if !past.is_in_known_code => {
             let is_below_core = (ctl as u32 as usize) < core;

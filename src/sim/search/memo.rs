@@ -7,71 +7,77 @@
 
 use foldhash::HashMap;
 
-use crate::sim::engine::{Moment, ThreadId};
+use crate::sim::engine::{Gate, Moment, ThreadId};
 
 /// What is shared, and one thread's stack. `None` if the thread has ended.
 fn key(moment: &Moment, thread: ThreadId) -> Option<(u64, u64)> {
     Some((moment.shared, moment.stack(thread)?))
 }
 
-enum Known {
-    Blocked,
-    /// It can move, but has never been seen to.
-    Ready,
-    /// What is shared after its step, and the stacks of itself and of the threads that it spawns.
-    Moves(Moment),
-}
-
 #[derive(Default)]
 pub(super) struct Memo {
-    steps: HashMap<(u64, u64), Known>,
+    /// What is shared after a step, and the stacks of the thread and of those that it spawns.
+    steps: HashMap<(u64, u64), Moment>,
+    /// By stack.
+    gates: HashMap<u64, Gate>,
+    /// Whether a thread can move, by its gate's question. Most share one with many others.
+    answers: HashMap<(u64, u64), bool>,
     /// By its fingerprint, the ending that follows a moment with no more choices.
     pub(super) endings: HashMap<u64, usize>,
 }
 
 impl Memo {
-    pub(super) fn learn_movers(&mut self, moment: &Moment, movers: &[ThreadId]) {
-        for (thread, stack) in &moment.stacks {
-            let known =
-                if movers.binary_search(thread).is_ok() { Known::Ready } else { Known::Blocked };
-            self.steps.entry((moment.shared, *stack)).or_insert(known);
+    pub(super) fn learn_movers(
+        &mut self,
+        moment: &Moment,
+        movers: &[ThreadId],
+        gate_of: impl Fn(ThreadId) -> Gate,
+    ) {
+        for &(thread, stack) in &moment.stacks {
+            let gate = self.gates.entry(stack).or_insert_with(|| gate_of(thread));
+            let can_move = || movers.binary_search(&thread).is_ok();
+            self.answers.entry(gate.question(moment)).or_insert_with(can_move);
         }
     }
 
     pub(super) fn learn_step(&mut self, before: &Moment, thread: ThreadId, after: &Moment) {
+        let Some(key) = key(before, thread) else { return };
         let is_bystander = |id| id != thread && before.stack(id).is_some();
-        let stacks = after.stacks.iter().filter(|(id, _)| !is_bystander(*id)).copied().collect();
-        let change = Moment { shared: after.shared, stacks };
-        self.steps.extend(key(before, thread).map(|key| (key, Known::Moves(change))));
+        let stacks = after.stacks.iter().filter(|(id, _)| !is_bystander(*id)).copied();
+        let change = || Moment { stacks: stacks.collect(), ..*after };
+        self.steps.entry(key).or_insert_with(change);
     }
 
-    /// Whether the thread can move here, and has never been seen to.
+    /// Whether the thread has never been seen to move from here.
     pub(super) fn is_unseen(&self, moment: &Moment, thread: ThreadId) -> bool {
-        matches!(key(moment, thread).and_then(|key| self.steps.get(&key)), Some(Known::Ready))
+        key(moment, thread).is_some_and(|key| !self.steps.contains_key(&key))
     }
 
     /// `None` if that is not known.
     pub(super) fn can_move(&self, moment: &Moment, thread: ThreadId) -> Option<bool> {
-        let Some(key) = key(moment, thread) else { return Some(false) };
-        Some(!matches!(self.steps.get(&key)?, Known::Blocked))
+        moment.stack(thread).map_or(Some(false), |stack| self.is_free(moment, stack))
     }
 
     /// Lists the threads that can move. `None` if that is not known.
     pub(super) fn find_movers(&self, moment: &Moment, movers: &mut Vec<ThreadId>) -> Option<()> {
         movers.clear();
         for &(thread, stack) in &moment.stacks {
-            if !matches!(self.steps.get(&(moment.shared, stack))?, Known::Blocked) {
+            if self.is_free(moment, stack)? {
                 movers.push(thread);
             }
         }
         Some(())
     }
 
+    fn is_free(&self, moment: &Moment, stack: u64) -> Option<bool> {
+        self.answers.get(&self.gates.get(&stack)?.question(moment)).copied()
+    }
+
     // ANCHOR: predict
     /// Moves `moment` on by one step of `thread`. `None` if that step has never been seen.
     pub(super) fn take_step(&self, moment: &mut Moment, thread: ThreadId) -> Option<()> {
-        let Known::Moves(change) = self.steps.get(&key(moment, thread)?)? else { return None };
-        moment.shared = change.shared;
+        let change = self.steps.get(&key(moment, thread)?)?;
+        (moment.shared, moment.locks) = (change.shared, change.locks);
         let place = moment.place(thread)?;
         match change.stacks[..] {
             [stack] if stack.0 == thread => moment.stacks[place] = stack,

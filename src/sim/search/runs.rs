@@ -28,7 +28,7 @@ impl<T> Runs<'_, T> {
     pub(super) fn replay(&self, path: &[ThreadId], next: ThreadId) -> Option<Machine<T>> {
         let mut machine = self.start();
         let offer_turn = |machine: &mut Machine<T>, thread| {
-            let can_move = machine.next_choice().is_some_and(|movers| movers.contains(&thread));
+            let can_move = machine.offers_turn_to(thread);
             assert!(can_move || machine.has_given_up(), "{NOT_REPEATABLE}");
             can_move.then_some(())
         };

@@ -86,7 +86,7 @@ pub(crate) fn write<T>(
     // The steps that the current thread has taken in a row.
     let mut run = Vec::new();
     for (index, &thread) in steps.iter().enumerate() {
-        machine.next_choice().filter(|choices| choices.contains(&thread))?;
+        machine.offers_turn_to(thread).then_some(())?;
         machine.step(thread, grain);
         let (events, last_word) = machine.last_events();
         run.push((events, last_word));

@@ -2,6 +2,7 @@
 //!
 //! Chapter: book/src/explorer.md
 
+use std::mem;
 use std::time::Duration;
 
 use super::endings::Endings;
@@ -60,7 +61,9 @@ struct Walk<'a, T> {
 impl<T: PartialEq> Walk<'_, T> {
     /// If a budget stops it, returns the fewest preemptions of any schedule that was left out.
     fn visit_all(&mut self) -> Result<Option<u32>, Error> {
-        self.observe(self.runs.start(), Route::default(), None)?;
+        if let Some((machine, _)) = self.observe(self.runs.start(), Route::default(), false)? {
+            self.look_ahead(machine);
+        }
         let mut preemptions = 0;
         // ANCHOR: search
         while let Some((from, cost, moment, threads)) = self.graph.next_open() {
@@ -92,7 +95,7 @@ impl<T: PartialEq> Walk<'_, T> {
         let mut route =
             Route { from, thread, steps: 0, cost: Cost { turns: cost.turns + 1, ..cost } };
         let (mut at, mut running) = (from, None);
-        self.moment.shared = moment.shared;
+        (self.moment.shared, self.moment.locks) = (moment.shared, moment.locks);
         self.moment.stacks.clone_from(&moment.stacks);
         self.is_cut_short |= self.runs.options.deadline.has_come();
         while self.has_budget() {
@@ -104,8 +107,8 @@ impl<T: PartialEq> Walk<'_, T> {
                 let Some(mut machine) = running.take().or_else(|| self.replay(before)) else {
                     break;
                 };
-                let learnt = self.step(&mut machine, thread);
-                let (machine, node) = self.observe(machine, route, learnt)?.unzip();
+                let is_learnt = self.step(&mut machine, thread);
+                let (machine, node) = self.observe(machine, route, is_learnt)?.unzip();
                 (running, next) = (machine, Some(node));
             }
             let Some(next) = next.flatten() else { break };
@@ -146,7 +149,10 @@ impl<T: PartialEq> Walk<'_, T> {
     fn replay(&mut self, route: Route) -> Option<Machine<T>> {
         self.time_at_start = self.runs.options.deadline.left();
         let machine = self.runs.replay(&self.graph.path(route), route.thread);
-        self.is_cut_short |= machine.is_none();
+        match &machine {
+            Some(machine) => self.moment = machine.moment(),
+            None => self.is_cut_short = true,
+        }
         machine
     }
 
@@ -155,13 +161,15 @@ impl<T: PartialEq> Walk<'_, T> {
         machine.is_closed() && self.explorer.merges && !machine.has_halted()
     }
 
-    /// Returns the moment just after the step, if the memo has learnt it.
-    fn step(&mut self, machine: &mut Machine<T>, thread: ThreadId) -> Option<Moment> {
-        let before = self.may_learn_from(machine).then(|| machine.moment());
+    /// Says whether the memo has learnt the step. If so, `moment` is the one just after it.
+    fn step(&mut self, machine: &mut Machine<T>, thread: ThreadId) -> bool {
         machine.step(thread, self.runs.grain);
-        let (before, after) = (before.filter(|_| !machine.has_halted())?, machine.moment());
-        self.memo.learn_step(&before, thread, &after);
-        Some(after)
+        let may_learn = self.may_learn_from(machine);
+        if may_learn {
+            let before = mem::replace(&mut self.moment, machine.moment());
+            self.memo.learn_step(&before, thread, &self.moment);
+        }
+        may_learn
     }
 
     /// Before letting a run go, takes steps that the memo lacks. Each would cost a run of its own.
@@ -169,29 +177,31 @@ impl<T: PartialEq> Walk<'_, T> {
         for _ in 0..LOOK_AHEAD {
             let unseen = self.movers.iter().find(|it| self.memo.is_unseen(&self.moment, **it));
             let Some(&thread) = unseen.filter(|_| self.may_learn_from(&machine)) else { break };
-            let Some(after) = self.step(&mut machine, thread) else { break };
-            let Some(movers) = machine.choice_at_hand() else { break };
-            self.memo.learn_movers(&after, movers);
+            let is_learnt = self.step(&mut machine, thread);
+            let Some(movers) = machine.choice_at_hand().filter(|_| is_learnt) else { break };
             movers.clone_into(&mut self.movers);
-            self.moment = after;
+            self.memo.learn_movers(&self.moment, &self.movers, |thread| machine.gate(thread));
         }
         machine.abandon();
     }
 
-    /// Records the choice that the machine has come to, or its ending. `learnt` is from `step`.
+    /// Records the choice that the machine has come to, or its ending. `is_learnt` is from `step`.
     fn observe(
         &mut self,
         mut machine: Machine<T>,
         route: Route,
-        learnt: Option<Moment>,
+        is_learnt: bool,
     ) -> Result<Option<(Machine<T>, NodeId)>, Error> {
+        let is_up_to_date = is_learnt && machine.has_turn_at_hand(route.thread);
         let is_choice = machine.next_choice().map(|movers| movers.clone_into(&mut self.movers));
         self.took_shortcuts |= self.runs.options.forgets && machine.is_open_to_shortcuts();
         if is_choice.is_some() {
-            self.moment = machine.moment();
+            if !is_up_to_date {
+                self.moment = machine.moment();
+            }
             let Self { graph, memo, moment, movers, explorer, .. } = self;
             if machine.is_closed() {
-                memo.learn_movers(moment, movers);
+                memo.learn_movers(moment, movers, |thread| machine.gate(thread));
             }
             let route = route.ending(route.steps > 0 && movers.contains(&route.thread));
             let known = if explorer.merges { graph.merge(moment, route) } else { None };
@@ -209,7 +219,7 @@ impl<T: PartialEq> Walk<'_, T> {
         };
         let known = self.endings.0.len();
         let place = self.endings.add(ending, route);
-        self.memo.endings.extend(learnt.map(|moment| (moment.fingerprint(), place)));
+        self.memo.endings.extend(is_learnt.then(|| (self.moment.fingerprint(), place)));
         if place == known {
             // It will be run once more, so the time for that is set aside.
             let deadline = &mut self.runs.options.deadline;

@@ -97,6 +97,9 @@ impl Monitor {
     /// Looks at what `thread` has done to ctl since the last look.
     pub(crate) fn after_step(&mut self, pool: &Pool, thread: usize) -> Verdict {
         let (old, new) = (self.ctl, pool.ctl.load());
+        if new == old {
+            return Ok(());
+        }
         self.ctl = new;
         let (state, count) = (new.state(), new.workers());
         let Bounds { floor, ceiling, .. } = self.bounds;

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Added, Design, Scenario, Status, Word};
+use crate::scenario::{Added, Design, Scenario, Status, Word};
 use crate::sim::Explorer;
 use crate::sync::AtomicI32;
 use crate::{Builder, Policy, Pool, Queue, ThreadPool, interrupt};
