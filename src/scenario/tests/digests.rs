@@ -17,6 +17,8 @@ const RACES: &[&str] = &[
     "pool core=1 max=2 queue=1; execute A B; race execute C | shutdown-now",
     // One worker's wait is timed, and the other's may be.
     "pool core=2 max=2; prestart all; race set keep-alive=1s | set core-timeout=on",
+    // The timekeeper's alarm is the same, whether or not it may time out afterwards.
+    "pool preset=scheduled size=2; prestart all; schedule A in=1s; race set core=1 | advance 1s",
     "pool core=2 max=2; execute A B C; race finish A | set core=1 | execute D",
     "pool core=1 max=1; submit A B; race cancel A | cancel B | shutdown",
     "pool core=0 max=2 queue=handoff; execute A B; finish A B; race advance 60s | execute C",

@@ -11,6 +11,7 @@ use super::{camera, digests, forgetting, pauses, workers};
 use crate::pool::Pool;
 use crate::pool::parts::panic::Panic;
 use crate::pool::parts::worker::Worker;
+use crate::pool::queue::choice::Kind;
 use crate::sim::engine::invariants::Verdict;
 use crate::sim::engine::{
     Deadline, Machine, Model, Options, Past, Pause, Purpose, Retained, ThreadId, digest, mix, probe,
@@ -53,6 +54,9 @@ struct PoolModel {
 
 impl PoolModel {
     fn watch(&mut self, pool: Arc<Pool>) {
+        // For all that we know, a reader's own queue holds tasks back.
+        self.setup.has_timers |=
+            !self.setup.is_scenario && matches!(pool.queue.kind, Kind::Custom(_));
         pool.tracer.add(probe(self.pools.len()));
         if self.setup.purpose.compares_states() {
             digests::install(&pool, &self.setup);

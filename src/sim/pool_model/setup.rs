@@ -14,7 +14,7 @@ pub(crate) struct Setup {
     pub(crate) is_scenario: bool,
     /// Whether a scenario's tasks only wait, and its other threads only call a pool of ours.
     pub(crate) is_plain: bool,
-    /// A timer's submitter knows a due time. Of any other task it knows only the id.
+    /// Whether a queue may hold tasks back. Then threads know of due times, which no event shows.
     pub(crate) has_timers: bool,
     /// The most minute events at which a race can go another way.
     pub(crate) finest: Level,
