@@ -112,9 +112,10 @@ impl Scratch {
         cargo.env("CARGO_TARGET_DIR", Path::new(SCRATCH).join("target"));
         cargo.env("CARGO_BUILD_BUILD_DIR", Path::new(TMP).parent().unwrap());
         // Cargo files a build under its settings, and not under its folder. An odd number of
-        // codegen units keeps it from ever taking a patched build for the checkout's.
+        // codegen units keeps it from ever taking a patched build for the checkout's. A large one
+        // gives each module its own, so that a patch rebuilds no others.
         let opt_level = format!("opt-level={}", self.opt_level);
-        for setting in [&opt_level, "debug=false", "codegen-units=255"] {
+        for setting in [&opt_level, "debug=false", "codegen-units=2047"] {
             cargo.arg("--config").arg(format!("profile.dev.package.poolbook.{setting}"));
         }
         cargo.env("INSTA_UPDATE", "no").env_remove("INSTA_WORKSPACE_ROOT");

@@ -5,7 +5,7 @@
 //!
 //! Chapter: book/src/explorer.md
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 
 use foldhash::{HashMap, HashSet};
 
@@ -36,12 +36,13 @@ pub(super) fn find(graph: &Graph) -> Option<(NodeId, Vec<ThreadId>)> {
     Some((entry, lap))
 }
 
-/// The threads that move within a knot, if they are all that can move anywhere in it.
-fn threads_if_fair(graph: &Graph, knot: &Knot) -> Option<BTreeSet<ThreadId>> {
+/// The threads that move within a knot, oldest first, if they are all that can move anywhere in it.
+fn threads_if_fair(graph: &Graph, knot: &Knot) -> Option<Vec<ThreadId>> {
     let steps = || knot.iter().flat_map(|node| graph.steps(*node));
     let within = steps().filter(|(_, to)| to.is_some_and(|to| knot.contains(&to)));
-    let threads: BTreeSet<_> = within.map(|(thread, _)| thread).collect();
-    steps().all(|(thread, _)| threads.contains(&thread)).then_some(threads)
+    let threads: HashSet<_> = within.map(|(thread, _)| thread).collect();
+    let in_order = (0..=*threads.iter().max()?).filter(|thread| threads.contains(thread));
+    steps().all(|(thread, _)| threads.contains(&thread)).then(|| in_order.collect())
 }
 
 /// Adds to `lap` the shortest way within a knot that ends in a wanted step. Returns where that is.

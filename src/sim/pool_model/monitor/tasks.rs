@@ -8,6 +8,8 @@ use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
+use foldhash::{HashMap, HashSet};
+
 use super::require::require;
 use crate::sim::engine::invariants::Invariant::*;
 use crate::sim::engine::invariants::Verdict;
@@ -29,8 +31,8 @@ pub(super) struct Tasks {
     /// Periodic tasks that have run, and put themselves back.
     requeued: BTreeSet<TaskId>,
     due: BTreeMap<TaskId, Duration>,
-    resolved: BTreeSet<TaskId>,
-    names: BTreeMap<TaskId, Arc<str>>,
+    resolved: HashSet<TaskId>,
+    names: HashMap<TaskId, Arc<str>>,
 }
 
 impl Tasks {
@@ -109,7 +111,7 @@ impl Tasks {
     pub(super) fn forget_old(&mut self, busy: usize, running: impl Iterator<Item = TaskId>) {
         let kept = self.names.len().max(self.resolved.len()).max(self.due.len());
         if kept > KEPT_WHEN_OVER + 2 * (self.open.len() + busy) {
-            let running: BTreeSet<_> = running.collect();
+            let running: HashSet<_> = running.collect();
             let is_live = |task: &TaskId| self.open.contains(task) || running.contains(task);
             self.names.retain(|task, _| is_live(task));
             self.due.retain(|task, _| is_live(task));

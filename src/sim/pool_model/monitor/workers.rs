@@ -5,6 +5,8 @@
 use std::collections::BTreeMap;
 use std::hash::Hash;
 
+use foldhash::HashMap;
+
 use super::require::require;
 use super::tasks::Tasks;
 use crate::pool::parts::interrupt::{self, Interrupter};
@@ -35,9 +37,9 @@ impl Doing {
 pub(super) struct Workers {
     /// By thread, as are the flags.
     doing: BTreeMap<usize, (WorkerId, Doing)>,
-    flags: BTreeMap<usize, Interrupter>,
+    flags: HashMap<usize, Interrupter>,
     /// By the worker's number.
-    threads: BTreeMap<u64, usize>,
+    threads: HashMap<u64, usize>,
     /// How many are not seeking.
     pub(super) busy: usize,
 }
