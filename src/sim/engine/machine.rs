@@ -94,17 +94,19 @@ impl<T> Machine<T> {
 
     /// Whether `thread` could take a step of a race now, so that `next_choice` would run nothing.
     pub(crate) fn has_turn_at_hand(&self, thread: ThreadId) -> bool {
-        self.is_racing() && !self.has_halted() && self.can_move(thread)
+        self.is_racing() && self.can_move(thread)
     }
 
-    fn is_racing(&self) -> bool {
-        (self.is_always_racing || self.world.is_racing.get()) && !self.world.is_winding_down.get()
+    /// Whether a race is going on, and is still of interest.
+    pub(crate) fn is_racing(&self) -> bool {
+        let is_over = self.world.is_winding_down.get() || self.has_halted();
+        (self.is_always_racing || self.world.is_racing.get()) && !is_over
     }
 
     /// The threads that can move in a race that is going on, without running anything.
     pub(crate) fn choice_at_hand(&mut self) -> Option<&[ThreadId]> {
         let all_spin = self.world.state.borrow_mut().find_movers(usize::MAX, &mut self.choices);
-        (self.is_racing() && !all_spin && !self.has_halted()).then_some(&self.choices)
+        (self.is_racing() && !all_spin).then_some(&self.choices)
     }
 
     /// All who can move have long done nothing but read. The reader's stacks never look the same

@@ -158,7 +158,7 @@ impl<T: PartialEq> Walk<'_, T> {
 
     /// A reader's test may share state that we cannot see, so each of its steps is run.
     fn may_learn_from(&self, machine: &Machine<T>) -> bool {
-        machine.is_closed() && self.explorer.merges && !machine.has_halted()
+        machine.is_closed() && self.explorer.merges && machine.is_racing()
     }
 
     /// Says whether the memo has learnt the step. If so, `moment` is the one just after it.
