@@ -89,3 +89,24 @@ fn a_cycle_that_does_not_last_is_not_reported_and_the_search_is_not_called_compl
     });
     assert!(found.violations.is_empty() && !found.complete);
 }
+
+/// A search can tell that the queue is left as it was. A plain run cannot.
+#[test]
+fn a_thread_that_edits_the_queue_for_ever_is_reported_with_a_schedule_that_replays() {
+    let test = || {
+        let pool = ThreadPool::fixed(1).unwrap();
+        sim::spawn("t1", move || {
+            loop {
+                pool.purge();
+            }
+        });
+        sim::settle();
+    };
+    let found = Explorer::new().max_operations(10_000).explore(test);
+    let [violation] = &found.violations[..] else { panic!("{:?}", found.violations) };
+    assert_eq!(violation.invariant, Invariant::ComesToRest);
+    let Err(sim::Error::Violation(again)) = sim::replay(&violation.schedule, test) else {
+        panic!("{} does not replay", violation.schedule)
+    };
+    assert_eq!(again.invariant, Invariant::ComesToRest);
+}

@@ -13,17 +13,19 @@ pub(crate) enum Purpose {
     Record,
     /// What it takes to tell one state from another.
     Search,
-    /// Both.
+    /// Both. A search's steps are replayed so, since digests also tell when a thread is spinning.
+    Confirm,
+    /// Both, and the model's pictures.
     Film,
 }
 
 impl Purpose {
     pub(super) fn keeps_trace(self) -> bool {
-        matches!(self, Self::Record | Self::Film)
+        matches!(self, Self::Record | Self::Confirm | Self::Film)
     }
 
     pub(crate) fn compares_states(self) -> bool {
-        matches!(self, Self::Search | Self::Film)
+        matches!(self, Self::Search | Self::Confirm | Self::Film)
     }
 }
 

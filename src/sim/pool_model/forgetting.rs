@@ -18,8 +18,11 @@ pub(super) fn pass(past: &mut Past, report: &Report<'_>, setup: &Setup) -> Retai
     let said = digest((report.event, place));
     let Past { path, reading: ctl, .. } = *past;
     (past.path, past.reading) = match report.event {
-        // A timekeeper tells of the task's alarm, and has a keep-alive of its own besides.
-        Waits(..) if setup.has_timers => (digest((*past, said)), 0),
+        // A timekeeper tells of the task's alarm. Its own keep-alive was settled by its first wait.
+        Waits(..) if setup.has_timers => {
+            let has_waited = past.reading == place;
+            (if has_waited { path } else { digest(*past) }, place)
+        }
         // Here a worker's stack holds nothing but what the event says.
         Begins(..)
         | Takes(_)

@@ -51,7 +51,7 @@ impl<T: PartialEq> Endings<T> {
         let (mut outcomes, mut violations) = (Vec::new(), Vec::new());
         self.0.sort_by_key(|(_, route)| route.cost);
         for (expected, route) in self.0 {
-            let purpose = if expected.is_ok() { Purpose::Search } else { Purpose::Record };
+            let purpose = if expected.is_ok() { Purpose::Search } else { Purpose::Confirm };
             let (schedule, again) = runs.confirm(&graph.path(route), purpose);
             match (again, expected) {
                 (Ok(again), Ok(value)) if again == value => {

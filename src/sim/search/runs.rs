@@ -56,7 +56,7 @@ impl<T> Runs<'_, T> {
         if !self.keeps_going_round(path, lap) {
             return None;
         }
-        let mut machine = self.start_untimed(Purpose::Record);
+        let mut machine = self.start_untimed(Purpose::Confirm);
         let way_in = schedule::write(&mut machine, self.grain, path)?;
         let turns = schedule::write(&mut machine, self.grain, lap)?;
         let names: BTreeSet<_> = lap.iter().map(|thread| machine.name(*thread)).collect();
