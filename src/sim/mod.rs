@@ -40,6 +40,7 @@ pub mod sync;
 
 use std::rc::Rc;
 
+use engine::Purpose;
 #[cfg(target_family = "wasm")]
 #[doc(hidden)]
 pub use engine::host;
@@ -70,7 +71,8 @@ pub fn run<T: 'static>(test: impl FnOnce() -> T + 'static) -> T {
 /// Like [`run`], but racing threads follow `schedule` for as long as it lasts.
 ///
 /// A schedule is a list of turns. `t1:queues` runs the thread `t1` until its next `queues` event,
-/// `t1` runs it until it blocks or ends, and `t1:+3` runs it for three sync operations.
+/// `t1` runs it until it blocks or ends, and `t1:+3` runs it for three sync operations. As in a
+/// search, each change to a queue then takes time in proportion to the queue's length.
 ///
 /// ```
 /// use poolbook::{ThreadPool, sim};
@@ -86,7 +88,9 @@ pub fn run<T: 'static>(test: impl FnOnce() -> T + 'static) -> T {
 /// # Ok::<(), sim::Error>(())
 /// ```
 pub fn replay<T: 'static>(schedule: &str, test: impl FnOnce() -> T + 'static) -> Result<T, Error> {
-    schedule::follow(schedule, Setup::recording().start(test)).result
+    // The turns may be a search's, and then a spinning thread must give way where it did there.
+    let purpose = if schedule.is_empty() { Purpose::Record } else { Purpose::Confirm };
+    schedule::follow(schedule, Setup { purpose, ..Setup::recording() }.start(test)).result
 }
 
 /// Like [`run`], but any thread may be paused at any sync operation, as `seed` decides.

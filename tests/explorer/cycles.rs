@@ -90,7 +90,7 @@ fn a_cycle_that_does_not_last_is_not_reported_and_the_search_is_not_called_compl
     assert!(found.violations.is_empty() && !found.complete);
 }
 
-/// A search can tell that the queue is left as it was. A plain run cannot.
+/// Only its digest shows that the queue is left as it was.
 #[test]
 fn a_thread_that_edits_the_queue_for_ever_is_reported_with_a_schedule_that_replays() {
     let test = || {
@@ -109,4 +109,27 @@ fn a_thread_that_edits_the_queue_for_ever_is_reported_with_a_schedule_that_repla
         panic!("{} does not replay", violation.schedule)
     };
     assert_eq!(again.invariant, Invariant::ComesToRest);
+}
+
+#[test]
+fn a_thread_that_edits_the_queue_while_it_polls_gives_way_in_a_replay_as_in_the_search() {
+    let test = || {
+        let pool = ThreadPool::fixed(1).unwrap();
+        let same = pool.clone();
+        let poller = sim::spawn("t1", move || {
+            let is_shut_down = |_| {
+                same.purge();
+                same.is_shutdown()
+            };
+            (0..1000).position(is_shut_down).map(|polls| polls > 0)
+        });
+        sim::spawn("t2", move || pool.shutdown()).join();
+        poller.join()
+    };
+    let found = sim::explore(test);
+    let values: Vec<_> = found.outcomes.iter().map(|outcome| outcome.value).collect();
+    assert_eq!(values, [Some(false), Some(true)], "it never runs out of tries");
+    for outcome in found.outcomes {
+        assert_eq!(sim::replay(&outcome.schedule, test).unwrap(), outcome.value);
+    }
 }
